@@ -1,0 +1,204 @@
+"""The service's settings. Each comes from its flag, else its HEARTS_* variable, else a default."""
+
+import difflib
+import hashlib
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from urllib.parse import SplitResult, quote, urlsplit
+
+import msgspec
+import platformdirs
+
+from hearts_services.errors import CommandError, hide_passwords
+
+PREFIX = "HEARTS_"
+LOG_LEVELS = ("debug", "info", "warning", "error")
+LOG_FORMATS = ("json", "console")
+MAX_WORKERS = 64
+# The kernel's limit is 104 bytes on macOS and 108 on Linux.
+MAX_SOCKET_PATH = 100
+
+
+def default_data_dir() -> Path:
+    return platformdirs.user_data_path("hearts-server", appauthor=False)
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    host: str = "127.0.0.1"
+    port: int = 8000  # 0 picks a free one
+    data_dir: Path = msgspec.field(default_factory=default_data_dir)
+    redis_url: str | None = None  # None: a private Redis in the data folder
+    queue_url: str | None = None  # None: the same Redis as the events
+    public_url: str | None = None
+    rate_limits: bool = True
+    workers: int = 1
+    log_level: str = "warning"
+    log_format: str | None = None  # None: console on a terminal, else json
+
+    @property
+    def store_url(self) -> str:
+        """The Redis that holds the events, as a URL for redis-py."""
+        return self.redis_url or f"unix://{quote(str(self.redis_socket))}"
+
+    @property
+    def jobs_url(self) -> str:
+        """The Redis that holds the job queues, as a URL for redis-py."""
+        return self.queue_url or self.store_url
+
+    @property
+    def replays_dir(self) -> Path:
+        return self.data_dir / "replays"
+
+    @property
+    def keys_dir(self) -> Path:
+        return self.data_dir / "keys"
+
+    @property
+    def redis_dir(self) -> Path:
+        return self.data_dir / "redis"
+
+    @property
+    def redis_socket(self) -> Path:
+        """Where the private Redis listens: beside its data, unless that path is too long."""
+        path = self.redis_dir.resolve() / "redis.sock"
+        if len(bytes(path)) <= MAX_SOCKET_PATH:
+            return path
+        # Not $TMPDIR: every process that is given this data folder must find the same socket.
+        name = hashlib.sha256(bytes(path)).hexdigest()[:32]
+        return Path(f"/tmp/hearts-{os.getuid()}/{name}.sock")
+
+    def as_variables(self) -> dict[str, str]:
+        """The variables from which another process would load these same settings."""
+        values = msgspec.structs.asdict(self).items()
+        return {_variable(name): str(value) for name, value in values if value is not None}
+
+    def __repr__(self) -> str:
+        return hide_passwords(f"Settings({self.as_variables()})")
+
+
+def load_settings(
+    flags: Mapping[str, object] | None = None, environ: Mapping[str, str] = os.environ
+) -> Settings:
+    """Settings from flags (by field name; None means not given) and variables."""
+    values = {}
+    for name, parse in _PARSERS.items():
+        if (flag := (flags or {}).get(name)) is not None:
+            source, text = "--" + name.replace("_", "-"), str(flag)
+        elif text := environ.get(_variable(name), ""):
+            source = _variable(name)
+        else:
+            continue
+        try:
+            values[name] = parse(text)
+        except ValueError as error:
+            # A Redis URL that cannot be parsed cannot be reliably rid of its password either.
+            shown = "" if parse is _redis_url else f", not {text!r}"
+            raise CommandError(f"{source} {error}{shown}.") from None
+    return msgspec.convert(values, Settings)
+
+
+def misspelt_variables(environ: Mapping[str, str] = os.environ) -> list[str]:
+    """A warning for each HEARTS_* variable that is nearly, but not quite, a setting."""
+    known = [name.upper() for name in _PARSERS]
+    names = (name.removeprefix(PREFIX) for name in sorted(environ) if name.startswith(PREFIX))
+    return [
+        f"{PREFIX}{name} is not a setting, and is ignored. Did you mean {PREFIX}{nearest}?"
+        for name in names
+        if name not in known
+        for nearest in difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.7)
+    ]
+
+
+def _variable(name: str) -> str:
+    return PREFIX + name.upper()
+
+
+def _number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,9}", text.strip()) or not low <= int(text) <= high:
+            raise ValueError(f"must be a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def _one_of(choices: tuple[str, ...]) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"must be {', '.join(choices[:-1])} or {choices[-1]}")
+        return text.lower()
+
+    return parse
+
+
+def _switch(text: str) -> bool:
+    if text.lower() in ("on", "true", "yes", "1"):
+        return True
+    if text.lower() in ("off", "false", "no", "0"):
+        return False
+    raise ValueError("must be on or off")
+
+
+def _host(text: str) -> str:
+    host = text.removeprefix("[").removesuffix("]")
+    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII) or host.count(":") == 1:
+        raise ValueError("must be a host name or address with no port, such as 0.0.0.0")
+    return host
+
+
+def _folder(text: str) -> Path:
+    if not text:
+        raise ValueError("must name a folder")
+    try:
+        return Path(text).expanduser().resolve()
+    except (OSError, RuntimeError):
+        raise ValueError("must name a folder that can be found") from None
+
+
+def _split(text: str, expected: str) -> SplitResult:
+    try:
+        url = urlsplit(text)
+        _ = url.port  # Parsed, and so checked, only when read.
+    except ValueError:
+        raise ValueError(expected) from None
+    if not text.isprintable() or " " in text or "#" in text:
+        raise ValueError(expected)
+    return url
+
+
+def _redis_url(text: str) -> str:
+    expected = (
+        "must look like redis://HOST:PORT/0, rediss://HOST:PORT/0 or unix:///PATH,"
+        " with any password percent-encoded"
+    )
+    url = _split(text, expected)
+    if text.startswith("unix://") and url.path and not url.hostname:
+        return text
+    over_tcp = text.startswith(("redis://", "rediss://"))
+    if over_tcp and url.hostname and re.fullmatch(r"/?[0-9]*", url.path):
+        return text
+    raise ValueError(expected)
+
+
+def _public_url(text: str) -> str:
+    expected = "must look like https://hearts.example.org, with no query or sign-in"
+    url = _split(text, expected)
+    if url.scheme not in ("http", "https") or not url.hostname or set(text) & set('?@<>"\\'):
+        raise ValueError(expected)
+    return url.geturl().rstrip("/")
+
+
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "host": _host,
+    "port": _number(0, 65535),
+    "data_dir": _folder,
+    "redis_url": _redis_url,
+    "queue_url": _redis_url,
+    "public_url": _public_url,
+    "rate_limits": _switch,
+    "workers": _number(1, MAX_WORKERS),
+    "log_level": _one_of(LOG_LEVELS),
+    "log_format": _one_of(LOG_FORMATS),
+}

@@ -1,0 +1,31 @@
+import os
+
+import pytest
+import redis
+
+from tests.support.redis import container_redis, docker_answers, private_redis
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_settings():
+    """A developer's own HEARTS_REDIS_URL must never lead a test to real games."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("HEARTS_")]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    """The URL of a real Redis that lasts for the whole run."""
+    folder = tmp_path_factory.mktemp("redis")
+    with container_redis() if docker_answers() else private_redis(folder) as url:
+        yield url
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    """The URL of a real Redis with nothing in it."""
+    with redis.Redis.from_url(redis_server) as client:
+        client.flushall()
+    return redis_server
