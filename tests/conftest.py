@@ -4,6 +4,7 @@ import pytest
 import redis
 
 from tests.support.redis import container_redis, docker_answers, private_redis
+from tests.support.server import Server
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,3 +30,10 @@ def redis_url(redis_server):
     with redis.Redis.from_url(redis_server) as client:
         client.flushall()
     return redis_server
+
+
+@pytest.fixture(scope="session")
+def server():
+    """One real service for the whole run. A test that stops or kills things makes its own."""
+    with Server() as running:
+        yield running

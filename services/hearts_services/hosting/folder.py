@@ -11,7 +11,12 @@ from hearts_services.settings import Settings
 
 
 class FolderInUse(CommandError):
-    pass
+    def __init__(self, folder: Path, holder: str) -> None:
+        super().__init__(
+            f"The data folder {folder} is in use by {holder}."
+            " Stop that one, or choose another folder with --data-dir."
+        )
+        self.holder = holder
 
 
 def prepare_folder(settings: Settings) -> None:
@@ -39,11 +44,7 @@ class FolderLock:
             raise _unusable(settings, error) from None
         if not taken:
             with self._file:
-                holder = self._file.read(200) or "another process"
-            raise FolderInUse(
-                f"The data folder {settings.data_dir} is in use by {holder}."
-                " Stop that one, or choose another folder with --data-dir."
-            )
+                raise FolderInUse(settings.data_dir, self._file.read(200) or "another process")
         self.describe("another hearts command")
 
     def describe(self, holder: str) -> None:

@@ -38,13 +38,23 @@ def answers(url: str) -> bool:
         return False
 
 
-def check_given_redis(settings: Settings) -> None:
+def check_private_redis(settings: Settings) -> None:
+    """For a process that relies on `hearts serve` to run the private Redis."""
+    if settings.redis_url is None and not answers(settings.store_url):
+        raise CommandError(
+            f"No Redis is running for {settings.data_dir}."
+            " Give --redis-url, or start `hearts serve` on that folder first."
+        )
+
+
+def check_given_redis(settings: Settings, *, warn: bool = True) -> None:
     """Refuse a --redis-url or --queue-url that cannot work, and warn of what it could lose."""
     if settings.queue_url:
         # Lost jobs are made again from the events, so this one need not be durable.
         _inspect(settings.queue_url)
     if settings.redis_url:
-        for risk in risks(_inspect(settings.redis_url)):
+        config = _inspect(settings.redis_url)
+        for risk in risks(config) if warn else []:
             log.warning(risk)
 
 

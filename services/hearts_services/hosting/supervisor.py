@@ -68,9 +68,9 @@ class Supervisor:
             time.sleep(TICK_SECONDS)
         return False
 
-    def loaded(self) -> bool:
-        """Whether every child of the last stage has said that it is up."""
-        return all(post.child.loaded.is_set() for post in self._stages[-1])
+    def loaded(self, *roles: Role) -> bool:
+        """Whether every child in these roles has said that it is up."""
+        return all(post.child.loaded.is_set() for post in self._posts() if post.child.role in roles)
 
     def keep_running(self) -> None:
         """Start-up is over: from now on, restart any child that dies."""
@@ -121,7 +121,8 @@ def _tend(post: _Post) -> None:
 def _put_off(post: _Post, lived: float, cause: str) -> None:
     post.delay = next_delay(post.delay, lived)
     post.restart_at = time.monotonic() + post.delay
-    log.warning("process died", role=post.child.role.name, cause=cause, restart_in=post.delay)
+    role, pid = post.child.role.name, post.child.pid
+    log.warning("process died", role=role, pid=pid, cause=cause, restart_in=post.delay)
 
 
 def _stop(children: list[Child]) -> None:
@@ -134,4 +135,4 @@ def _stop(children: list[Child]) -> None:
         if child.running:
             log.warning("process did not stop in time, and is killed", role=child.role.name)
         child.end()
-        log.info("process stopped", role=child.role.name)
+        log.info("process stopped", role=child.role.name, pid=child.pid)

@@ -1,0 +1,71 @@
+"""The service's processes, one a command: for `hearts serve`, or for a supervisor of your own.
+
+Each imports only its own part, and prints a line once it has. `hearts serve` waits for that line.
+"""
+
+import socket
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from hearts_services.cli.options import ApiOptions, StoreOptions, settings_from
+from hearts_services.settings import Settings
+
+
+def api(
+    *,
+    options: ApiOptions | None = None,
+    fd: Annotated[int | None, Parameter(show=False)] = None,
+) -> None:
+    """Run only the HTTP API. A projector and workers must run beside it.
+
+    Example: `hearts api --redis-url redis://localhost:6379/0 --port 8001`
+    """
+    # `hearts serve` hands down its listening socket as --fd, and has already warned of any risk.
+    settings = _prepared(options, warn=fd is None)
+    from hearts_services.api.server import run_api
+    from hearts_services.hosting.listener import address_of, listen
+
+    with listen(settings.host, settings.port) if fd is None else socket.socket(fileno=fd) as sock:
+        print(f"The API is starting at {address_of(sock)}", flush=True)
+        run_api(settings, sock)
+
+
+def projector(*, options: StoreOptions | None = None) -> None:
+    """Run only the projector, which keeps projections up to date and queues jobs.
+
+    Example: `hearts projector --redis-url redis://localhost:6379/0`
+    """
+    settings = _prepared(options)
+    from hearts_services.workers.projector import run_projector
+
+    print("The projector is starting.", flush=True)
+    run_projector(settings)
+
+
+def worker(*, queue: Literal["bots", "exports"], options: StoreOptions | None = None) -> None:
+    """Run only a worker for one queue.
+
+    Example: `hearts worker --queue bots --redis-url redis://localhost:6379/0`
+
+    Parameters
+    ----------
+    queue
+        bots plays the bots' turns; exports writes the replays of finished hands.
+    """
+    settings = _prepared(options)
+    from hearts_services.workers.runner import run_worker
+
+    print(f"A worker for {queue} is starting.", flush=True)
+    run_worker(settings, queue)
+
+
+def _prepared(options: StoreOptions | None, warn: bool = False) -> Settings:
+    settings = settings_from(options)
+    from hearts_services.hosting.folder import prepare_folder
+    from hearts_services.hosting.redis_checks import check_given_redis, check_private_redis
+
+    check_given_redis(settings, warn=warn)
+    check_private_redis(settings)
+    prepare_folder(settings)
+    return settings
