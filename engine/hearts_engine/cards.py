@@ -1,0 +1,62 @@
+"""Cards are plain strings, rank then suit: "2C", "TD", "QS"."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+Card = Annotated[str, Meta(pattern="^([2-9TJQKA][CDHS]|JK|BJ|LJ)$", max_length=2, examples=["QS"])]
+Cards = tuple[Card, ...]
+Suit = Literal["C", "D", "H", "S"]
+Seat = int
+
+SUITS: tuple[Suit, ...] = ("C", "D", "H", "S")
+# Only a joker can stand for a 0 or a 1.
+RANKS = "0123456789TJQKA"
+PACK: Cards = tuple(rank + suit for suit in SUITS for rank in RANKS[2:])
+JOKERS: Cards = ("JK", "LJ", "BJ")
+QUEEN = "QS"
+JACK = "JD"
+
+SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+_RANK_NAMES = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_JOKER_NAMES = {"JK": "joker", "LJ": "little joker", "BJ": "big joker"}
+_PLACE = {card: place for place, card in enumerate(PACK + JOKERS)}
+
+
+def is_card(text: object) -> bool:
+    return isinstance(text, str) and text in _PLACE
+
+
+def is_heart(card: Card) -> bool:
+    return card[1] == "H"
+
+
+def is_penalty(card: Card) -> bool:
+    return card[1] == "H" or card == QUEEN
+
+
+def rank_of(face: str) -> int:
+    """2 to 14, aces high."""
+    return RANKS.index(face[0])
+
+
+def in_order(cards: Iterable[Card]) -> Cards:
+    """Clubs, diamonds, hearts, spades, each from low to high; then jokers."""
+    return tuple(sorted(cards, key=_PLACE.__getitem__))
+
+
+def without(cards: Iterable[Card], gone: Iterable[Card]) -> Cards:
+    """One copy fewer for each card that is gone. ValueError if there is none to take."""
+    left = list(cards)
+    for card in gone:
+        left.remove(card)
+    return tuple(left)
+
+
+def card_name(card: str) -> str:
+    """
+    >>> card_name("QS")
+    'queen of spades'
+    """
+    return _JOKER_NAMES.get(card) or f"{_RANK_NAMES.get(card[0], card[0])} of {SUIT_NAMES[card[1]]}"

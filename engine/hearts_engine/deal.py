@@ -1,0 +1,85 @@
+"""Starting a hand, from a shuffle or from cards that were dealt elsewhere."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import reduce
+
+from hearts_engine.cards import SUITS, Card, Suit, card_name, in_order, is_card
+from hearts_engine.consequences import consequences
+from hearts_engine.errors import Malformed
+from hearts_engine.events import HandDealt
+from hearts_engine.evolve import dealt, evolve
+from hearts_engine.hand import Hand
+from hearts_engine.rules import Rules
+from hearts_engine.shuffle import shuffle
+
+_ROTATION: tuple[Suit | None, ...] = ("H", "C", "D", "S", None)
+
+
+def deal_hand(rules: Rules, seed: int | str, number: int = 1) -> Hand:
+    """A shuffled hand, ready for its first move. The same seed deals the same cards."""
+    return _begin(rules, shuffled_deal(rules, number, "", number, str(seed), ()))
+
+
+def set_hand(
+    rules: Rules,
+    deal: Sequence[Sequence[Card]],
+    kitty: Sequence[Card] = (),
+    *,
+    number: int = 1,
+    trump: Suit | None = None,
+) -> Hand:
+    """A hand with these cards by seat. `Malformed` if they are not the rule set's deck."""
+    _require_deck(rules, deal, kitty)
+    if rules.trumps == "cut" and trump not in SUITS:
+        raise Malformed("These rules cut for trumps, so the hand needs a `trump`: C, D, H or S.")
+    actual = _trump(rules, number, trump)
+    if trump not in (None, actual):
+        raise Malformed(f"These rules make trumps {actual or 'none'} in this hand, not {trump}.")
+    cards = tuple(map(in_order, deal))
+    return _begin(rules, HandDealt(number, number, "given", cards, in_order(kitty), actual))
+
+
+def shuffled_deal(
+    rules: Rules, number: int, table: str, deal: int, seed: str, nonces: Sequence[str]
+) -> HandDealt:
+    deck, cut = shuffle(rules.deck, table, deal, seed, nonces)
+    each = rules.cards_each
+    cards = tuple(in_order(deck[seat * each :][:each]) for seat in range(rules.players))
+    kitty = in_order(deck[rules.players * each :])
+    return HandDealt(number, deal, "shuffle", cards, kitty, _trump(rules, number, cut), seed)
+
+
+def _begin(rules: Rules, event: HandDealt) -> Hand:
+    if event.hand < 1:
+        raise Malformed(f"Hands count from 1, so there is no hand {event.hand}.")
+    hand = dealt(rules, event)
+    return reduce(evolve, consequences(hand), hand)
+
+
+def _trump(rules: Rules, number: int, cut: Suit | None) -> Suit | None:
+    if rules.trumps == "rotate":
+        return _ROTATION[(number - 1) % len(_ROTATION)]
+    return cut if rules.trumps == "cut" else None
+
+
+def _require_deck(rules: Rules, deal: Sequence[Sequence[Card]], kitty: Sequence[Card]) -> None:
+    if len(deal) != rules.players:
+        raise Malformed(f"The deal has {len(deal)} seats, but the rules have {rules.players}.")
+    for seat, cards in enumerate(deal):
+        if len(cards) != rules.cards_each:
+            raise Malformed(f"Seat {seat} was dealt {len(cards)} cards, not {rules.cards_each}.")
+    if len(kitty) != rules.kitty_size:
+        raise Malformed(f"The kitty has {len(kitty)} cards, not {rules.kitty_size}.")
+    given = [card for cards in (*deal, kitty) for card in cards]
+    for card in given:
+        if not is_card(card):
+            raise Malformed(f"{card!r} is not a card. Write rank then suit, such as QS or TD.")
+    for card in Counter(given) - Counter(rules.deck):
+        missing = next(iter(Counter(rules.deck) - Counter(given)))
+        fault = (
+            f"is dealt {given.count(card)} times" if card in rules.deck else "is not in the deck"
+        )
+        raise Malformed(
+            f"The {card_name(card)} {fault}, and the {card_name(missing)} is missing from the deal."
+        )

@@ -1,0 +1,47 @@
+"""What cannot be understood is `Malformed`. What the rules forbid is `Refused`."""
+
+from typing import Literal
+
+RuleId = Literal[
+    # Which cards may be played
+    "opening-lead",
+    "follow-suit",
+    "joker-not-led",
+    "no-points-first-trick",
+    "hearts-not-broken",
+    # Other moves
+    "not-your-turn",
+    "not-in-hand",
+    "pass-size",
+    "already-passed",
+    "jack-not-discarded",
+    "no-partner",
+    "already-winked",
+    "stale",
+    # The table
+    "host-only",
+    "not-seated",
+    "no-such-seat",
+    "seat-taken",
+    "seats-empty",
+    "table-full",
+    "already-started",
+    "game-over",
+    "nonce-given",
+]
+
+
+class Malformed(ValueError):
+    """A rule set that cannot be played, or a deal that is not its deck."""
+
+
+class Refused(Exception):
+    """A move that a rule forbids. The message names no card that the mover may not know."""
+
+    def __init__(self, rule: RuleId, message: str) -> None:
+        super().__init__(rule, message)
+        self.rule = rule
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message

@@ -1,0 +1,102 @@
+"""Which cards a seat may choose, and the rule that bars each of the others."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from hearts_engine.cards import (
+    JACK,
+    QUEEN,
+    SUIT_NAMES,
+    Card,
+    Cards,
+    Seat,
+    card_name,
+    is_heart,
+    is_penalty,
+)
+from hearts_engine.errors import RuleId
+from hearts_engine.hand import Hand
+from hearts_engine.tricks import opening_cards, suit_led
+
+
+class Bar(NamedTuple):
+    rule: RuleId
+    reason: str
+
+
+_Limit = tuple[Bar, Callable[[Card], bool]]
+
+
+def legal_cards(hand: Hand, seat: Seat) -> Cards:
+    """What the seat may choose from now: both copies of a pair, and nothing out of turn."""
+    if not cards_to_choose(hand, seat):
+        return ()
+    barred = barred_cards(hand, seat)
+    return tuple(card for card in hand.cards[seat] if card not in barred)
+
+
+def cards_to_choose(hand: Hand, seat: Seat) -> int:
+    if seat not in hand.waiting_for:
+        return 0
+    counts = {"passing": hand.rules.pass_count, "playing": 1, "discarding": len(hand.kitty)}
+    return counts.get(hand.phase, 0)
+
+
+def barred_cards(hand: Hand, seat: Seat) -> dict[Card, Bar]:
+    """For each card that the seat on turn may not choose, the first rule that bars it."""
+    if seat not in hand.waiting_for:
+        return {}
+    left, needed = hand.cards[seat], cards_to_choose(hand, seat)
+    barred: dict[Card, Bar] = {}
+    for bar, keeps in _limits(hand, hand.cards[seat]):
+        kept = tuple(filter(keeps, left))
+        # A rule that would leave the player no move gives way.
+        if len(kept) >= needed:
+            barred |= {card: bar for card in left if card not in kept}
+            left = kept
+    return barred
+
+
+def _limits(hand: Hand, cards: Cards) -> Iterator[_Limit]:
+    if hand.phase == "playing":
+        yield from _limits_on_play(hand, cards)
+    elif hand.phase == "discarding" and not hand.rules.kitty_jack:
+        reason = "The jack of diamonds may not be discarded."
+        yield Bar("jack-not-discarded", reason), lambda card: card != JACK
+
+
+def _limits_on_play(hand: Hand, cards: Cards) -> Iterator[_Limit]:
+    rules = hand.rules
+    led = suit_led(hand.trick, rules)
+    if not hand.tricks and not hand.trick.cards:
+        yield from _opening_lead(hand, cards)
+    if led:
+        reason = f"{SUIT_NAMES[led].capitalize()} were led, and you must follow suit."
+        yield Bar("follow-suit", reason), lambda card: rules.suit(card) == led
+    if not led and rules.blank_jokers == "discard":
+        yield Bar("joker-not-led", "A joker may not be led."), lambda card: bool(rules.face(card))
+    if not hand.tricks and not rules.first_trick_points:
+        reason = "Hearts and the queen of spades may not be played to the first trick."
+        yield Bar("no-points-first-trick", reason), lambda card: not is_penalty(card)
+    if not led and rules.must_break_hearts and _can_spare_hearts(hand, cards):
+        reason = "Hearts may not be led until they have been broken."
+        yield Bar("hearts-not-broken", reason), lambda card: not is_heart(card)
+
+
+def _opening_lead(hand: Hand, cards: Cards) -> Iterator[_Limit]:
+    rules = hand.rules
+    if rules.opening == "any_club":
+        reason = "The hand must open with a club."
+        yield Bar("opening-lead", reason), lambda card: rules.suit(card) == "C"
+    elif rules.opening == "lowest_club":
+        opening = opening_cards(hand)
+        names = " or the ".join(card_name(card) for card in dict.fromkeys(cards) if card in opening)
+        yield Bar("opening-lead", f"The hand must open with the {names}."), opening.__contains__
+
+
+def _can_spare_hearts(hand: Hand, cards: Cards) -> bool:
+    """Hearts are unbroken, and the leader has something that the rules would rather see led."""
+    rules = hand.rules
+    excused = QUEEN if rules.hearts_instead_of_queen else None
+    others = (card for card in cards if rules.suit(card) not in ("H", None) and card != excused)
+    return any(others) and not hand.hearts_broken

@@ -1,0 +1,172 @@
+"""The named rule sets, and how options override them."""
+
+import difflib
+import re
+from collections.abc import Collection, Mapping
+
+import msgspec
+
+from hearts_engine.cards import SUITS
+from hearts_engine.errors import Malformed
+from hearts_engine.playable import first_fault
+from hearts_engine.rules import Rules
+
+Options = dict[str, object]
+
+
+def _left_first(players: int) -> list[int]:
+    """1, -1, 2, -2, ... until each opponent has had a pass, then a hand with none."""
+    return [*_each_opponent(players), 0]
+
+
+def _right_first(players: int) -> list[int]:
+    return [-offset for offset in _each_opponent(players)]
+
+
+def _each_opponent(players: int) -> list[int]:
+    return [offset for step in range(1, players) for offset in (step, -step)][: players - 1]
+
+
+def _both(cards: str) -> list[str]:
+    return cards.split() * 2
+
+
+def _all(ranks: str) -> list[str]:
+    return [rank + suit for rank in ranks for suit in SUITS] * 2
+
+
+def _cancel(players: int, remove: list[str], joker: str | None, queen: int = 13) -> Options:
+    jokers = {"add": ["JK"], "stands_for": {"JK": joker}, "opening_card": "JK"} if joker else {}
+    return {
+        "players": players,
+        "decks": 2,
+        "remove": remove,
+        "queen_points": queen,
+        "pass_count": 3 if players < 9 else 2,
+        "pass_cycle": _right_first,
+        "moon": "add",
+        "target": 75,
+        **jokers,
+    }
+
+
+_PUB: Options = {
+    "opening": "left_of_dealer",
+    "first_trick_points": True,
+    "must_break_hearts": False,
+    "moon": "add",
+}
+_SPOT = _PUB | {"points": "spot", "queen_points": 25, "trumps": "rotate", "target": 500}
+
+# How each differs from the defaults. The first for a number of players is the usual one.
+_PRESETS: dict[str, Options] = {
+    "standard": {},
+    "windows": {"moon": "add"},
+    "omnibus": {"jack_points": -10},
+    "pub": _PUB,
+    "spot": _SPOT,
+    "spot-cut": _SPOT | {"trumps": "cut"},
+    "two": {"players": 2},
+    "three": {"players": 3, "remove": ["2D"]},
+    "three-pass-four": {"players": 3, "remove": ["2C"], "pass_count": 4},
+    "three-kitty": {"players": 3, "kitty": "last_trick"},
+    "five": {"players": 5, "remove": ["2C", "2D"]},
+    "five-low-clubs": {"players": 5, "remove": ["2C", "3C"]},
+    "five-kitty": {"players": 5, "kitty": "last_trick"},
+    "six": {"players": 6, "remove": ["2C", "3C", "2S", "2D"]},
+    "six-low-clubs": {"players": 6, "remove": ["2C", "3C", "4C", "5C"]},
+    "six-no-twos": {"players": 6, "remove": ["2C", "2D", "2H", "2S"]},
+    "six-kitty": {"players": 6, "kitty": "last_trick"},
+    "six-ranked-jokers": {
+        "players": 6,
+        "add": ["BJ", "LJ"],
+        "stands_for": {"BJ": "1C", "LJ": "0C"},
+    },
+    "six-discard-jokers": {"players": 6, "add": ["JK", "JK"]},
+    "six-lead-jokers": {"players": 6, "add": ["JK", "JK"], "blank_jokers": "lead"},
+    "cancel-6": _cancel(6, [*_both("2C"), "3C"], joker="3C"),
+    "cancel-6-no-twos": _cancel(6, [*_all("2"), "3C"], joker="3C", queen=12),
+    "cancel-6-short": _cancel(6, [*_all("2345"), "6C"], joker="6C", queen=9),
+    "cancel-6-short-deuce": _cancel(
+        6, ["2C", *_both("2D 2H 2S"), *_all("345"), "6C"], joker=None, queen=9
+    ),
+    "cancel-7": _cancel(7, [], joker="1C"),
+    "cancel-7-no-twos": _cancel(7, [*_both("2C 2D 2S"), "3C"], joker="3C"),
+    "cancel-8": _cancel(8, ["2C"], joker="2C"),
+    "cancel-9": _cancel(9, [*_both("2D 2S"), "2C"], joker=None),
+    "cancel-10": _cancel(10, [*_both("2C 2D"), "3C"], joker="3C"),
+    "cancel-11": _cancel(11, [*_both("2D 2S"), "2C"], joker=None),
+    "cancel-12": _cancel(12, [*_all("2"), "3C"], joker="3C", queen=12),
+}
+PRESETS = tuple(_PRESETS)
+
+
+def make_rules(preset: str = "standard", **options: object) -> Rules:
+    """A preset, with options that override it. `Malformed` if it cannot be played.
+
+    >>> make_rules("three-kitty", kitty="exchange").cards_each
+    17
+    """
+    return parse_rules({"preset": preset, **options})
+
+
+def parse_rules(given: object) -> Rules:
+    """The same from JSON: a preset's name, or an object of `preset` and options."""
+    if isinstance(given, str):
+        given = {"preset": given}
+    if not isinstance(given, Mapping):
+        raise Malformed('The rules must be an object, such as {"preset": "standard"}.')
+    preset = given.get("preset", "standard")
+    _require_known("preset", preset, PRESETS)
+    for option in given:
+        _require_known("option", option, Rules.__struct_fields__)
+    options = {"pass_cycle": _left_first, **_PRESETS[preset], **given}
+    if callable(cycle := options["pass_cycle"]):
+        options["pass_cycle"] = cycle(_convert({"players": options.get("players", 4)}).players)
+    rules = _convert(options)
+    if fault := first_fault(rules):
+        raise Malformed(fault)
+    return rules
+
+
+def _require_known(kind: str, name: object, known: Collection[str]) -> None:
+    if name not in known:
+        shown = str(name)[:40]
+        nearest = difflib.get_close_matches(shown.lower(), list(known), n=1)
+        hint = "".join(f" Did you mean {match!r}?" for match in nearest)
+        raise Malformed(f"There is no {kind} {shown!r}.{hint}")
+
+
+def _convert(options: Mapping[str, object]) -> Rules:
+    try:
+        return msgspec.convert(options, Rules)
+    except msgspec.ValidationError as error:
+        option = re.findall(r"`\$\.(\w+)", str(error))[-1]
+        raise Malformed(f"`{option}` must be {_expected(_TYPES[option])}.") from None
+
+
+def _expected(kind: msgspec.inspect.Type) -> str:
+    match kind:
+        case msgspec.inspect.Metadata():
+            return _expected(kind.type)
+        case msgspec.inspect.UnionType():
+            return " or ".join(map(_expected, kind.types))
+        case msgspec.inspect.LiteralType():
+            return "one of " + ", ".join(map(str, kind.values))
+        case msgspec.inspect.IntType():
+            return f"a whole number from {kind.ge} to {kind.le}"
+        case msgspec.inspect.BoolType():
+            return "true or false"
+        case msgspec.inspect.VarTupleType():
+            return f"a list of at most {kind.max_length} items, each {_expected(kind.item_type)}"
+        case msgspec.inspect.DictType():
+            return 'a face for each joker, such as {"JK": "2C"}'
+        case msgspec.inspect.NoneType():
+            return "null"
+        case _:
+            return "a card such as 2C, TD or JK"
+
+
+_TYPES = {
+    field.name: msgspec.inspect.type_info(field.type) for field in msgspec.structs.fields(Rules)
+}
