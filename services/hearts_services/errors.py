@@ -4,7 +4,7 @@ import re
 
 # Greedy up to the last "@", since a mistyped URL can hold "@", "/" or "#" in its password.
 _USER_INFO = re.compile(r"\b((?:rediss?|unix|valkeys?):/{1,2})\S*@", re.IGNORECASE)
-_PASSWORD_OPTION = re.compile(r"(password=)[^&\s\"]+", re.IGNORECASE)
+_PASSWORD_OPTION = re.compile(r"(password=)[^&\s]+", re.IGNORECASE)
 
 
 class CommandError(Exception):

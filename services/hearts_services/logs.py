@@ -4,18 +4,14 @@ import logging
 import sys
 
 import structlog
-from structlog.typing import Processor
+from structlog.stdlib import ProcessorFormatter
+from structlog.typing import EventDict, Processor
 
 from hearts_services.errors import hide_passwords
 from hearts_services.settings import Settings
 
 # Below a warning, these write whole URLs, headers or job arguments.
 _TALKATIVE = ("uvicorn.access", "httpx", "httpcore", "redis", "rq")
-
-
-class _Formatter(structlog.stdlib.ProcessorFormatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return hide_passwords(super().format(record))
 
 
 def log_format(settings: Settings) -> str:
@@ -31,12 +27,14 @@ def configure_logging(settings: Settings) -> None:
         structlog.processors.TimeStamper(fmt="iso"),
     ]
     structlog.configure(
-        processors=[*context, _Formatter.wrap_for_formatter],
+        processors=[*context, ProcessorFormatter.wrap_for_formatter],
         logger_factory=structlog.stdlib.LoggerFactory(),
         wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
     )
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_Formatter(foreign_pre_chain=context, processors=_rendering(settings)))
+    handler.setFormatter(
+        ProcessorFormatter(foreign_pre_chain=context, processors=_rendering(settings))
+    )
     logging.basicConfig(handlers=[handler], level=settings.log_level.upper(), force=True)
     logging.captureWarnings(True)
     for name in _TALKATIVE:
@@ -45,12 +43,22 @@ def configure_logging(settings: Settings) -> None:
 
 def _rendering(settings: Settings) -> list[Processor]:
     return [
-        _Formatter.remove_processors_meta,
+        ProcessorFormatter.remove_processors_meta,
         # A plain traceback. structlog's richer ones show local variables, and so cards and tokens.
         structlog.processors.format_exc_info,
+        _hide_passwords,
         structlog.processors.JSONRenderer()
         if log_format(settings) == "json"
         else structlog.dev.ConsoleRenderer(
             colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
         ),
     ]
+
+
+def _hide_passwords(_logger: object, _method: str, entry: EventDict) -> EventDict:
+    """Field by field: on a rendered line, a match could run across fields and break the JSON."""
+    for name, value in entry.items():
+        text = value if isinstance(value, str) else repr(value)
+        if (hidden := hide_passwords(text)) != text:
+            entry[name] = hidden
+    return entry
