@@ -1,0 +1,31 @@
+"""How good a score sheet is for one seat: its chance of winning the game from there."""
+
+import math
+from collections.abc import Sequence
+
+from hearts_engine.cards import JACK
+from hearts_engine.moves import MoonChoice
+from hearts_engine.rules import MOST_HANDS, Rules
+from hearts_engine.view import View
+
+
+def moon_choice(view: View) -> MoonChoice:
+    """Add, unless that ends the game, or hurries its end, while another side leads."""
+    rules, seat = view.rules, view.seat
+    assert seat is not None
+    added = list(view.scores)
+    for side in rules.sides:
+        jacks = sum(view.taken[member].count(JACK) for member in side)
+        for member in side:
+            added[member] += jacks * rules.jack_points + (0 if seat in side else rules.total)
+    leads = all(added[seat] < added[side[0]] for side in rules.sides if seat not in side)
+    return "add" if leads or hands_left(rules, view.hand, added) > 3 else "subtract"
+
+
+def hands_left(rules: Rules, hand: int, totals: Sequence[int]) -> float:
+    """About how many more hands the game will last, given the totals after this one."""
+    if rules.hands is not None:
+        return max(0, rules.hands - hand)
+    # The highest total grows faster than the average one.
+    pace = 1.3 * rules.total / len(rules.sides)
+    return min(MOST_HANDS - hand, max(0, math.ceil((rules.target - max(totals)) / pace)))
