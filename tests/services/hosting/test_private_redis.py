@@ -75,7 +75,7 @@ def test_a_damaged_file_stops_the_start_and_is_left_as_it_was(settings):
     file = append_only_file(settings)
     damaged = file.read_bytes().replace(b"*3", b"?3", 1)
     file.write_bytes(damaged)
-    with pytest.raises(CommandError, match="redis-check-aof"), running_redis(settings):
+    with pytest.raises(CommandError, match="-check-aof --fix"), running_redis(settings):
         pass
     assert file.read_bytes() == damaged
 
