@@ -28,6 +28,9 @@ RuleId = Literal[
     "already-started",
     "game-over",
     "nonce-given",
+    "already-paused",
+    "pause-too-long",
+    "not-your-pause",
 ]
 
 

@@ -55,9 +55,12 @@ class LeadGiven(Event, frozen=True):
 
 class CardPlayed(Event, frozen=True):
     PUBLIC = ("seat", "card")
+    OWN = ("why",)
 
     seat: Seat
     card: Card
+    # Why it was played for the seat, at its own wish. "forced" would betray a singleton.
+    why: Literal["premove", "forced"] | None = None
 
 
 class TrickWon(Event, frozen=True):

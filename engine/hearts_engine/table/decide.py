@@ -1,0 +1,166 @@
+"""Whether a table allows a command, and all the events that come of it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, assert_never
+
+from hearts_engine import events as h
+from hearts_engine.cards import Seat
+from hearts_engine.consequences import consequences
+from hearts_engine.deal import shuffled_deal
+from hearts_engine.decide import decide as decide_move
+from hearts_engine.errors import Malformed, Refused
+from hearts_engine.moves import Move
+from hearts_engine.rules import REVISION
+from hearts_engine.scoring import game_winners
+from hearts_engine.shuffle import SeedChain
+from hearts_engine.table import commands as c
+from hearts_engine.table import events as e
+from hearts_engine.table import require
+from hearts_engine.table.automatic import Wishes, automatic_play
+from hearts_engine.table.clock import agreed_to_abandon, decide_clock
+from hearts_engine.table.evolve import evolve, opened
+from hearts_engine.table.seating import decide_seating
+from hearts_engine.table.state import STAND_IN, Table
+
+_Step = tuple[e.TableEvent, e.Origin]
+
+
+class Given(NamedTuple):
+    """What a decision needs from outside the events."""
+
+    now: int
+    seeds: SeedChain
+    wishes: dict[Seat, Wishes]
+
+
+def open_table(command: c.OpenTable, given: Given) -> list[e.Happening]:
+    rules, bots = command.rules, command.bots
+    if len(bots) >= rules.players:
+        raise Malformed(
+            f"These rules seat {rules.players}, and you have one seat,"
+            f" so there is room for {rules.players - 1} bots at most."
+        )
+    event = e.TableOpened(
+        table=command.table,
+        format=e.FORMAT,
+        revision=REVISION,
+        rules=rules,
+        host=command.player,
+        auto_start=command.auto_start,
+        turn_seconds=command.turn_seconds,
+    )
+    first = e.Happening(event, "player", given.now)
+    seated = [e.BotSeated(*bot) for bot in enumerate(bots, rules.players - len(bots))]
+    steps: list[_Step] = [
+        (e.SeedsCommitted(given.seeds.commitment), "table"),
+        *_by("player", [e.SeatTaken(0, command.player), *seated]),
+    ]
+    return [first, *_and_what_follows(opened(first), steps, given)]
+
+
+def decide(table: Table, command: c.Command, given: Given) -> list[e.Happening]:
+    """The command's own events, then all that follow before anyone must choose. Or `Refused`."""
+    given = given._replace(now=max(given.now, table.at))
+    return _and_what_follows(table, _judge(table, command, given), given)
+
+
+def _judge(table: Table, command: c.Command, given: Given) -> list[_Step]:
+    if isinstance(command, c.MoveCommand):
+        return _judge_move(table, command, given.now)
+    if isinstance(command, c.SeatingCommand):
+        return _by("player", decide_seating(table, command))
+    if isinstance(command, c.ClockCommand):
+        origin: e.Origin = "table" if isinstance(command, c.ExtendClock) else "player"
+        return _by(origin, decide_clock(table, command, given.now))
+    if isinstance(command, c.Restore):
+        require.not_over(table)
+        return _by("table", [e.Restored(), e.SeedsCommitted(given.seeds.commitment)])
+    if isinstance(command, c.PlayOn):
+        return []
+    assert_never(command)
+
+
+def _judge_move(table: Table, command: c.MoveCommand, now: int) -> list[_Step]:
+    match command:
+        case c.MakeMove(player, move):
+            seat = require.seated(table, player)
+            returns = [e.SeatReclaimed(seat)] if table.seats[seat].bot else []
+            return _by("player", [*returns, _move(table, seat, move)])
+        case c.BotMove(seat, move):
+            if seat not in table.bots_due:
+                raise Refused("stale", "No bot is to move for that seat.")
+            return [(_move(table, seat, move), "bot")]
+        case c.TimeOut(seat, move):
+            if table.deadline is None or table.deadline > now or seat not in table.people_due:
+                raise Refused("stale", "That seat's time has not run out.")
+            return [(_move(table, seat, move), "timeout")]
+        case _:
+            assert_never(command)
+
+
+def _move(table: Table, seat: Seat, move: Move) -> h.HandEvent:
+    require.in_play(table)
+    if table.hand is None or move.prompt not in (None, table.prompt):
+        raise Refused("stale", "The game has moved on since you were asked for that move.")
+    return decide_move(table.hand, seat, move)[0]
+
+
+def _and_what_follows(table: Table, steps: list[_Step], given: Given) -> list[e.Happening]:
+    happenings = []
+    while steps := steps or _next(table, given):
+        for event, origin in steps:
+            happenings.append(e.Happening(event, origin, given.now))
+            table = evolve(table, happenings[-1])
+        steps = []
+    return happenings
+
+
+def _next(table: Table, given: Given) -> list[_Step]:
+    if events := ruled_events(table):
+        return _by("table", events)
+    if is_to_deal(table):
+        return [(next_deal(table, given.seeds.seed(table.seeds_used + 1)), "table")]
+    played = automatic_play(table, given.wishes)
+    return [(played, "auto")] if played else []
+
+
+def ruled_events(table: Table) -> list[e.TableEvent]:
+    """What must happen next by the rules alone, short of a deal."""
+    if table.is_over:
+        return []
+    if table.hand and (events := consequences(table.hand)):
+        return [*events]
+    if table.sheet and is_to_deal(table):
+        winners = game_winners(table.rules, [line.totals for line in table.sheet])
+        if winners:
+            return [e.GameEnded(winners, table.totals)]
+    return _ruled_by_the_seats(table)
+
+
+def _ruled_by_the_seats(table: Table) -> list[e.TableEvent]:
+    people = [sitter.player for sitter in table.seats if sitter.player]
+    if not people:
+        return [e.GameAbandoned("deserted")]
+    if table.host not in people:
+        return [e.HostChanged(people[0])]
+    if table.status == "waiting":
+        full = not any(sitter.is_empty for sitter in table.seats)
+        return [e.GameStarted()] if full and table.auto_start else []
+    for seat, sitter in enumerate(table.seats):
+        if sitter.has_vanished and sitter.is_present:
+            return [e.BotStoodIn(seat, STAND_IN, "missed")]
+    return [e.GameAbandoned("agreed")] if agreed_to_abandon(table) else []
+
+
+def is_to_deal(table: Table) -> bool:
+    return table.status == "playing" and (table.hand is None or table.hand.phase == "finished")
+
+
+def next_deal(table: Table, seed: str) -> h.HandDealt:
+    nonces = [added.nonce for added in table.nonces]
+    number = len(table.sheet) + 1
+    return shuffled_deal(table.rules, number, table.id, table.deals + 1, seed, nonces)
+
+
+def _by(origin: e.Origin, events: Iterable[e.TableEvent]) -> list[_Step]:
+    return [(event, origin) for event in events]

@@ -1,0 +1,35 @@
+"""Conditions that several commands share. Each refuses by a rule of the table."""
+
+from hearts_engine.cards import Seat
+from hearts_engine.errors import Refused
+from hearts_engine.table.events import PlayerId
+from hearts_engine.table.state import Table
+
+
+def seated(table: Table, player: PlayerId) -> Seat:
+    if (seat := table.seat_of(player)) is None:
+        raise Refused("not-seated", "You have no seat at this table.")
+    return seat
+
+
+def not_over(table: Table) -> None:
+    if table.is_over:
+        raise Refused("game-over", "This game is over.")
+
+
+def in_play(table: Table) -> None:
+    not_over(table)
+    if table.status == "waiting":
+        raise Refused("not-your-turn", "The game has not started.")
+
+
+def hosting(table: Table, player: PlayerId, *seats: Seat) -> None:
+    """The player may arrange the table, and these seats are at it."""
+    if player != table.host:
+        raise Refused("host-only", "Only the table's host can do that.")
+    not_over(table)
+    if table.status != "waiting":
+        raise Refused("already-started", "The game has already started.")
+    for seat in seats:
+        if not 0 <= seat < len(table.seats):
+            raise Refused("no-such-seat", f"The seats here are 0 to {len(table.seats) - 1}.")

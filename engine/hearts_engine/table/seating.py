@@ -1,0 +1,81 @@
+"""Who sits where, and their part in the shuffle."""
+
+from typing import assert_never
+
+from hearts_engine.errors import Refused
+from hearts_engine.table import commands as c
+from hearts_engine.table import events as e
+from hearts_engine.table import require
+from hearts_engine.table.state import STAND_IN, Table
+
+
+def decide_seating(table: Table, command: c.SeatingCommand) -> list[e.TableEvent]:
+    match command:
+        case c.Join(player, nonce):
+            return _seat(table, player) + _nonce_if_wanted(table, player, nonce)
+        case c.AddNonce(player, nonce):
+            return _add_nonce(table, player, nonce)
+        case c.AddBot(player, seat, level):
+            require.hosting(table, player, seat)
+            if table.seats[seat].player:
+                raise Refused("seat-taken", "A person has that seat.")
+            return [e.BotSeated(seat, level)]
+        case c.ClearSeat(player, seat):
+            require.hosting(table, player, seat)
+            return [] if table.seats[seat].is_empty else [e.SeatCleared(seat)]
+        case c.SwapSeats(player, seat, other):
+            require.hosting(table, player, seat, other)
+            return [] if seat == other else [e.SeatsSwapped(seat, other)]
+        case c.Start(player, nonce):
+            require.hosting(table, player)
+            if any(sitter.is_empty for sitter in table.seats):
+                raise Refused("seats-empty", "Every seat needs a person or a bot first.")
+            return [*_nonce_if_wanted(table, player, nonce), e.GameStarted()]
+        case c.Leave(player):
+            seat = require.seated(table, player)
+            require.not_over(table)
+            return [e.BotSeated(seat, STAND_IN) if table.hand else e.SeatCleared(seat)]
+        case c.HandToBot(player, level):
+            seat = require.seated(table, player)
+            require.not_over(table)
+            return [] if table.seats[seat].bot == level else [e.BotStoodIn(seat, level, "asked")]
+        case c.Reclaim(player):
+            seat = require.seated(table, player)
+            require.not_over(table)
+            return [e.SeatReclaimed(seat)] if table.seats[seat].bot else []
+        case _:
+            assert_never(command)
+
+
+def wants_nonce(table: Table, player: e.PlayerId) -> bool:
+    """One a person, and only until the chain's first deal."""
+    given = any(added.player == player for added in table.nonces)
+    return not (given or table.seeds_used or table.is_over)
+
+
+def _seat(table: Table, player: e.PlayerId) -> list[e.TableEvent]:
+    if table.seat_of(player) is not None:
+        return []
+    require.not_over(table)
+    for seat, sitter in enumerate(table.seats):
+        if sitter.is_empty:
+            return [e.SeatTaken(seat, player)]
+    raise Refused("table-full", "Every seat at this table is taken.")
+
+
+def _add_nonce(table: Table, player: e.PlayerId, nonce: c.Nonce) -> list[e.TableEvent]:
+    require.seated(table, player)
+    require.not_over(table)
+    if table.seeds_used:
+        raise Refused("already-started", "A nonce must come before the first deal.")
+    if not wants_nonce(table, player):
+        raise Refused("nonce-given", "You have already added your nonce.")
+    return _nonce_if_wanted(table, player, nonce)
+
+
+def _nonce_if_wanted(table: Table, player: e.PlayerId, nonce: c.Nonce | None) -> list[e.TableEvent]:
+    if nonce is None or not wants_nonce(table, player):
+        return []
+    if nonce.seen not in (None, table.commitment):
+        raise Refused("stale", "That is not this table's commitment. Read it again.")
+    return [e.NonceAdded(player, nonce.text, informed=nonce.seen is not None)]
