@@ -1,0 +1,1 @@
+"""Tables in Redis: their streams, the feed of changes, and the projections made from it."""

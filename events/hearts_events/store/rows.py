@@ -1,0 +1,51 @@
+"""What the projections hold of a table. Rows come from its state, so writing twice is harmless.
+
+snapshots  hash        table → its state and score sheet
+seated     sorted set  "player:table", by name
+turns      sorted set  the same, where the table waits for that player
+due        sorted set  "job:table" → a clock's deadline, else the `seq` that called for the job
+halted     hash        table → why its events cannot be applied
+"""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from hearts_events.store.stored import SHAPE, Stored, snapshot_bytes
+
+NAMES = ("snapshots", "seated", "turns", "due", "halted")
+# Projections of any other version are rebuilt. Raise the number when the rows change.
+VERSION = f"1.{SHAPE}"
+
+Job = Literal["bots", "clock", "export"]
+
+
+class Row(NamedTuple):
+    command: str
+    projection: str
+    arguments: tuple[str | bytes | int, ...]
+
+
+def table_rows(stored: Stored, since: int) -> Iterator[Row]:
+    """The rows for a table whose events from `seq` since on are new."""
+    table = stored.table
+    yield Row("HSET", "snapshots", (table.id, snapshot_bytes(table, stored.head)))
+    yield Row("HDEL", "halted", (table.id,))
+    for player in table.comers:
+        seat, member = table.seat_of(player), f"{player}:{table.id}"
+        yield _member("seated", member, None if seat is None else 0)
+        yield _member("turns", member, 0 if seat in table.people_due else None)
+    yield _member("due", f"bots:{table.id}", table.version if table.bots_due else None)
+    yield _member("due", f"clock:{table.id}", table.deadline)
+    if table.sheet and table.open_through >= since:
+        yield _member("due", f"export:{table.id}", table.open_through)
+
+
+def halted_rows(table_id: str, reason: str) -> Iterator[Row]:
+    yield Row("HSET", "halted", (table_id, reason))
+    yield Row("ZREM", "due", (f"bots:{table_id}", f"clock:{table_id}", f"export:{table_id}"))
+
+
+def _member(projection: str, member: str, score: int | None) -> Row:
+    if score is None:
+        return Row("ZREM", projection, (member,))
+    return Row("ZADD", projection, (score, member))
