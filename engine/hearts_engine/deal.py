@@ -33,7 +33,7 @@ def set_hand(
     _require_deck(rules, deal, kitty)
     if rules.trumps == "cut" and trump not in SUITS:
         raise Malformed("These rules cut for trumps, so the hand needs a `trump`: C, D, H or S.")
-    actual = _trump(rules, number, trump)
+    actual = trump_suit(rules, number, trump)
     if trump not in (None, actual):
         raise Malformed(f"These rules make trumps {actual or 'none'} in this hand, not {trump}.")
     cards = tuple(map(in_order, deal))
@@ -47,7 +47,7 @@ def shuffled_deal(
     each = rules.cards_each
     cards = tuple(in_order(deck[seat * each :][:each]) for seat in range(rules.players))
     kitty = in_order(deck[rules.players * each :])
-    return HandDealt(number, deal, "shuffle", cards, kitty, _trump(rules, number, cut), seed)
+    return HandDealt(number, deal, "shuffle", cards, kitty, trump_suit(rules, number, cut), seed)
 
 
 def _begin(rules: Rules, event: HandDealt) -> Hand:
@@ -57,7 +57,7 @@ def _begin(rules: Rules, event: HandDealt) -> Hand:
     return reduce(evolve, consequences(hand), hand)
 
 
-def _trump(rules: Rules, number: int, cut: Suit | None) -> Suit | None:
+def trump_suit(rules: Rules, number: int, cut: Suit | None) -> Suit | None:
     if rules.trumps == "rotate":
         return _ROTATION[(number - 1) % len(_ROTATION)]
     return cut if rules.trumps == "cut" else None

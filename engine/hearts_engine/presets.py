@@ -120,13 +120,29 @@ def parse_rules(given: object) -> Rules:
     _require_known("preset", preset, PRESETS)
     for option in given:
         _require_known("option", option, Rules.__struct_fields__)
-    options = {"pass_cycle": _left_first, **_PRESETS[preset], **given}
-    if callable(cycle := options["pass_cycle"]):
-        options["pass_cycle"] = cycle(_convert({"players": options.get("players", 4)}).players)
-    rules = _convert(options)
+    rules = _unchecked(preset, given)
     if fault := first_fault(rules):
         raise Malformed(fault)
     return rules
+
+
+def overrides(rules: Rules) -> Options:
+    """The options in which the rules differ from their preset, as JSON values.
+
+    >>> overrides(make_rules("omnibus", target=50))
+    {'target': 50}
+    """
+    preset = msgspec.to_builtins(_unchecked(rules.preset, {}))
+    preset["pass_cycle"] = _unchecked(rules.preset, {"players": rules.players}).pass_cycle
+    own = msgspec.to_builtins(rules)
+    return {option: value for option, value in own.items() if value != preset[option]}
+
+
+def _unchecked(preset: str, given: Mapping[str, object]) -> Rules:
+    options = {"preset": preset, "pass_cycle": _left_first, **_PRESETS[preset], **given}
+    if callable(cycle := options["pass_cycle"]):
+        options["pass_cycle"] = cycle(_convert({"players": options.get("players", 4)}).players)
+    return _convert(options)
 
 
 def _require_known(kind: str, name: object, known: Collection[str]) -> None:

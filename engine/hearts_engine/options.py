@@ -1,0 +1,211 @@
+"""Each option in words, with enough about its values to build a form for house rules."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, inspect
+
+from hearts_engine.errors import Malformed
+from hearts_engine.presets import parse_rules
+from hearts_engine.rules import Rules
+
+Kind = Literal["choice", "switch", "number", "card", "cards", "offsets", "faces"]
+
+
+class Option(Struct, frozen=True, kw_only=True):
+    name: str
+    group: str
+    title: str
+    description: str
+    kind: Kind
+    default: Any
+    # For a choice: each value, and what it means.
+    values: dict[str, str] = {}
+    minimum: int | None = None
+    maximum: int | None = None
+    # Whether it may be null.
+    optional: bool = False
+
+
+# Group, then option: (title, description). Kinds, limits and defaults come from `Rules`.
+_WORDS = {
+    "The deck": {
+        "players": ("Players", "How many sit at the table."),
+        "decks": ("Decks", "How many packs of 52 are shuffled together."),
+        "remove": ("Cards taken out", "Each entry takes out one copy."),
+        "add": ("Jokers", "JK, or BJ and LJ for a big and a little one. Each entry adds one."),
+        "stands_for": ("Jokers' faces", "The club that a joker counts as; 1C and 0C are below 2C."),
+        "blank_jokers": ("Blank jokers", "How a joker with no face is played. It never wins."),
+    },
+    "The kitty": {
+        "kitty": ("Kitty", "Who gets the cards that are left over from the deal."),
+        "kitty_shown": ("Kitty seen by", "Who sees the kitty when it is taken."),
+        "kitty_jack": ("Discard the jack", "The jack of diamonds may be discarded in an exchange."),
+    },
+    "Passing": {
+        "pass_count": ("Cards passed", "How many cards each player passes."),
+        "pass_cycle": ("Pass cycle", "Seats to the left, by hand: -1 is right, and 0 is no pass."),
+    },
+    "Play": {
+        "opening": ("Opening lead", "Who leads the first trick, and with what."),
+        "opening_card": ("Opening card", "A card that opens in place of the lowest club."),
+        "first_trick_points": ("Points on trick 1", "Penalty cards may go on the first trick."),
+        "must_break_hearts": ("Break hearts", "Hearts may not be led until one has been played."),
+        "queen_breaks_hearts": ("Queen breaks hearts", "The queen of spades breaks hearts too."),
+        "hearts_instead_of_queen": (
+            "Hearts before the queen",
+            "A player with only hearts and the queen of spades may lead an unbroken heart.",
+        ),
+        "duplicates": ("Identical cards", "What happens when two of a card meet in a trick."),
+        "trumps": ("Trumps", "Whether one suit beats the others."),
+    },
+    "Scoring": {
+        "points": ("Hearts", "What each heart scores."),
+        "queen_points": ("Queen of spades", "What the queen of spades scores."),
+        "jack_points": ("Jack of diamonds", "What the jack of diamonds scores; -10 is usual."),
+        "no_trick_points": ("No tricks", "What a side that takes no card scores; -5 is usual."),
+        "moon": ("Shooting the moon", "What it scores to take every penalty card."),
+        "easy_moon": ("Easy moon", "With two decks, half a moon for one of every heart."),
+        "partners": ("Partners", "Players who sit opposite pool what they take."),
+    },
+    "The end": {
+        "target": ("Target", "The game ends when a side reaches this score."),
+        "hands": ("Hands", "A fixed number of hands, in place of the target."),
+        "tie": ("A tie", "What happens when the lowest score is shared."),
+    },
+}
+_VALUES = {
+    "blank_jokers": {"discard": "Only as a discard", "lead": "As a discard, or led"},
+    "kitty": {
+        "none": "There is no kitty",
+        "first_trick": "The winner of the first trick",
+        "first_penalty": "The winner of the first trick with a penalty card in it",
+        "first_heart": "The winner of the first trick with a heart in it",
+        "last_trick": "The winner of the last trick",
+        "exchange": "The winner of the first trick, who picks it up and discards as many",
+    },
+    "kitty_shown": {"winner": "Only its taker", "all": "Everyone"},
+    "opening": {
+        "lowest_club": "The holder of the lowest club leads it",
+        "any_club": "The holder of the lowest club leads any club",
+        "left_of_dealer": "The player on the dealer's left leads",
+    },
+    "duplicates": {"cancel": "Neither can win", "first_wins": "The first played is higher"},
+    "trumps": {
+        "none": "No trumps",
+        "rotate": "Hearts, clubs, diamonds, spades and none, in turn",
+        "cut": "A suit is cut for each hand",
+    },
+    "points": {"standard": "1 each", "spot": "Face value: jack 11, queen 12, king 13, ace 15"},
+    "moon": {
+        "choice": "The shooter chooses to add or subtract",
+        "add": "Everyone else adds the total",
+        "subtract": "The shooter subtracts the total",
+        "off": "Nothing special",
+    },
+    "easy_moon": {
+        "off": "No easy moon",
+        "one_queen": "It needs one queen of spades too",
+        "both_queens": "It needs both queens of spades too",
+    },
+    "tie": {"shared": "The win is shared", "play_on": "Play on until one side is lowest"},
+}
+_SWITCH = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
+
+
+def _shape(name: str, kind: inspect.Type) -> dict[str, Any]:
+    match kind:
+        case inspect.Metadata():
+            return _shape(name, kind.type)
+        case inspect.UnionType():
+            return _shape(name, kind.types[0]) | {"optional": True}
+        case inspect.LiteralType() if name in _VALUES:
+            return {"kind": "choice", "values": _VALUES[name]}
+        case inspect.LiteralType():
+            return {"kind": "number", "minimum": kind.values[0], "maximum": kind.values[-1]}
+        case inspect.IntType():
+            return {"kind": "number", "minimum": kind.ge, "maximum": kind.le}
+        case inspect.BoolType():
+            return {"kind": "switch"}
+        case inspect.VarTupleType():
+            return {"kind": "offsets" if isinstance(kind.item_type, inspect.IntType) else "cards"}
+        case _:
+            return {"kind": "faces" if isinstance(kind, inspect.DictType) else "card"}
+
+
+_TYPES = {field.name: inspect.type_info(field.type) for field in msgspec.structs.fields(Rules)}
+OPTIONS = {
+    name: Option(
+        name=name,
+        group=group,
+        title=title,
+        description=description,
+        default=getattr(Rules(), name),
+        **_shape(name, _TYPES[name]),
+    )
+    for group, options in _WORDS.items()
+    for name, (title, description) in options.items()
+}
+
+
+def read_rules(words: Sequence[str]) -> Rules:
+    """From `[PRESET] [OPTION=VALUE...]`, or `Malformed`."""
+    if words and "=" not in words[0]:
+        words = [f"preset={words[0].lower()}", *words[1:]]
+    return parse_rules(read_options(words))
+
+
+def read_options(words: Iterable[str]) -> dict[str, object]:
+    """Options as people type them, ready for `make_rules`, which judges the values.
+
+    >>> read_options(["remove=2c,10d", "partners=yes", "hands=none"])
+    {'remove': ['2C', 'TD'], 'partners': True, 'hands': None}
+    """
+    options: dict[str, object] = {}
+    for word in words:
+        name, equals, text = word.partition("=")
+        name = name.strip().lower().replace("-", "_")
+        if not equals:
+            raise Malformed(f"Write an option as NAME=VALUE, such as moon=add, not {word[:40]!r}.")
+        if name in options:
+            raise Malformed(f"The option {name[:40]!r} is given twice.")
+        options[name] = _value(OPTIONS[name], text.strip().lower()) if name in OPTIONS else text
+    return options
+
+
+def write_option(name: str, value: object) -> str:
+    """The reverse of `read_options`, for one option."""
+    if isinstance(value, dict):
+        value = [f"{joker}:{face}" for joker, face in value.items()]
+    if isinstance(value, list | tuple):
+        return f"{name}={','.join(map(str, value)) or 'none'}"
+    return f"{name}={str(value).lower() if value is None or isinstance(value, bool) else value}"
+
+
+def _value(option: Option, text: str) -> object:
+    nothing = text in ("", "none", "null")
+    # Brackets and quotes are passed over, so that JSON reads too.
+    items = [] if nothing else re.findall(r"""[^\s,:\[\]{}"']+""", text)
+    cards = [item.upper().replace("10", "T") for item in items]
+    match option.kind:
+        case "switch":
+            return _SWITCH.get(text, text)
+        case "number":
+            return None if nothing else _number(text)
+        case "card":
+            return " ".join(cards) or None
+        case "cards":
+            return cards
+        case "offsets":
+            return list(map(_number, items))
+        case "faces":
+            return text if len(cards) % 2 else dict(zip(cards[::2], cards[1::2], strict=True))
+        case "choice":
+            return text.replace("-", "_")
+
+
+def _number(text: str) -> int | str:
+    plain = text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    return int(plain) if re.fullmatch(r"[-+]?[0-9]{1,12}", plain) else text

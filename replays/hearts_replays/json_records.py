@@ -1,0 +1,196 @@
+"""Records as JSON: one, an array, or one a line. A broken one does not spoil the next."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from hearts_engine import Malformed
+from hearts_replays.decoding import Piece
+from hearts_replays.found import TOO_LONG, Fault, Found
+from hearts_replays.parsing import parse_record
+from hearts_replays.records import MOST_CHARACTERS, HandRecord
+
+MOST_NESTING = 64
+NOT_A_RECORD = "This is not a hand record, which is a JSON object: {...}."
+
+_BETWEEN = re.compile(r"[^\s,\ufeff\x1a]")
+_SIGNIFICANT = re.compile(r'[{}\[\]"\\\n]')
+_CUT_SHORT = "The record is cut short: a bracket or a quote is never closed."
+
+
+def to_json(record: HandRecord) -> str:
+    """One line, with the rules in full."""
+    fields = msgspec.to_builtins(record)
+    extra = fields.pop("extra", {})
+    # Other programs' fields go back where they were, unless they would be read as something else.
+    try:
+        flat = bool(extra) and parse_record(fields | extra).extra == extra
+    except Malformed:
+        flat = False
+    return json_text(fields | (extra if flat or not extra else {"extra": extra}))
+
+
+def json_text(value: object) -> str:
+    """JSON with nothing in it that a terminal would obey or hide."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
+
+
+def json_value(text: str) -> Any:
+    """Strict JSON: no key twice, and no number that cannot be written back. Else `ValueError`."""
+    try:
+        value = json.loads(
+            text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite
+        )
+        level = [value]
+        for _ in range(MOST_NESTING + 1):
+            level = [inner for outer in level for inner in _within(outer)]
+        if not level:
+            return value
+    except RecursionError:
+        pass
+    raise ValueError(f"JSON may nest at most {MOST_NESTING} deep")
+
+
+def _within(value: object) -> Iterable[object]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"{twice[:40]!r} is given twice")
+    return fields
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:40]} is not a number that JSON can hold")
+    return number
+
+
+def read_json(pieces: Iterable[Piece]) -> Iterator[Found | Fault]:
+    splitter = _Splitter()
+    for piece in pieces:
+        yield from splitter.feed(piece)
+    if splitter.open:
+        yield splitter.open.result()
+    elif splitter.array:
+        yield Fault(splitter.array, "The array that starts here is never closed.")
+
+
+class _Open:
+    """A value that has begun. It follows brackets and quotes only, to find the end."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.parts: list[str] = []
+        self.size = 0
+        self.depth = 0
+        self.in_string = False
+        self.escaped = False
+        # It shares its first line with its fields, as it does in a file of one a line.
+        self.compact = False
+
+    def take(self, text: str, start: int) -> int | None:
+        """Where in the text it ends, if it does."""
+        end, skip = None, start if self.escaped else -1
+        for found in _SIGNIFICANT.finditer(text, start):
+            char = found[0]
+            if found.start() == skip and char != "\n":
+                continue
+            if char == '"':
+                self.in_string = not self.in_string
+            elif self.in_string and char == "\\":
+                skip = found.end()
+            elif not self.in_string:
+                self.depth += (char in "{[") - (char in "}]")
+            if not self.depth or (self.in_string and char == "\n"):
+                end = found.end()
+                break
+        self.escaped = skip == len(text)
+        self.size += (end or len(text)) - start
+        if self.size <= MOST_CHARACTERS:
+            self.parts.append(text[start:end])
+        return end
+
+    def ends_with_first_line(self, one_a_line: bool) -> bool:
+        """Whether it is plainly broken, so that a pipe need not wait for more of it."""
+        text = "".join(self.parts).rstrip()
+        self.compact = len(text) > 1
+        try:
+            json.loads(text)
+        except json.JSONDecodeError as error:
+            if error.pos >= len(text):
+                return one_a_line and not text.endswith((",", ":", "[", "{"))
+        except (ValueError, RecursionError):
+            pass
+        return self.compact and not text.endswith((",", ":"))
+
+    def result(self) -> Found | Fault:
+        if self.size > MOST_CHARACTERS:
+            return Fault(self.line, TOO_LONG)
+        text = "".join(self.parts).rstrip()
+        try:
+            given = json_value(text)
+        except json.JSONDecodeError as error:
+            if error.pos >= len(text) or error.msg.startswith("Unterminated"):
+                return Fault(self.line, _CUT_SHORT)
+            near = text[error.pos : error.pos + 20]
+            return Fault(self.line + error.lineno - 1, f"Not JSON: {error.msg}, at {near!r}.")
+        except ValueError as error:
+            return Fault(self.line, f"{str(error).partition(';')[0]}.")
+        try:
+            return Found(self.line, parse_record(given))
+        except Malformed as error:
+            return Fault(self.line, str(error))
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.open: _Open | None = None
+        # The line on which the array that we are in began.
+        self.array = 0
+        self.one_a_line = False
+        self.line = 0
+        # The line whose fault has been given.
+        self.spoilt = 0
+
+    def feed(self, piece: Piece) -> Iterator[Found | Fault]:
+        line, text = piece
+        if line != self.line and self.open and self.open.compact and text.startswith("{"):
+            yield self._close(self.open)
+        self.line, start = line, 0
+        while start < len(text) and (self.array or line != self.spoilt):
+            if self.open:
+                end = self.open.take(text, start)
+                first = line == self.open.line and text.endswith("\n")
+                if end or (first and self.open.ends_with_first_line(self.one_a_line)):
+                    yield self._close(self.open)
+                start = end or len(text)
+            elif found := _BETWEEN.search(text, start):
+                start = found.start()
+                if text[start] == "{" or (text[start] == "[" and self.array):
+                    self.open = _Open(line)
+                    continue
+                if text[start] == ("]" if self.array else "["):
+                    self.array = 0 if self.array else line
+                elif line != self.spoilt:
+                    self.spoilt = line
+                    yield Fault(line, NOT_A_RECORD)
+                start += 1
+            else:
+                return
+
+    def _close(self, value: _Open) -> Found | Fault:
+        self.open = None
+        self.one_a_line = value.line == self.line and not self.array
+        return value.result()

@@ -1,0 +1,135 @@
+"""From decoded JSON to a record that holds together. Whether its moves are legal is not judged."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from hearts_engine import Malformed
+from hearts_engine.presets import parse_rules
+from hearts_replays.records import MOST_DEPTH, HandRecord, Note, Variation
+
+_Line = TypeVar("_Line", HandRecord, Variation)
+
+_FIELDS = HandRecord.__struct_fields__
+# To take "play" for another program's field would be to rule on a hand with no plays.
+_SLIPS = {
+    slip: field
+    for field in ("rules", "hand", "deal", "kitty", "trump", "passes", "plays", "discard", "moon")
+    for slip in (field, field + "s", field.removesuffix("s"), field.removesuffix("es"))
+}
+_CARD_PATH = re.compile(r"(?:deal|passes)\[\d+\]\[\d+\]$|(?:kitty|plays|discard)\[\d+\]$")
+
+
+def parse_record(given: object) -> HandRecord:
+    """`Malformed` if it cannot be understood. Notes and variations are put in the order of play."""
+    if not isinstance(given, Mapping):
+        raise Malformed('A hand record is an object, such as {"rules": ..., "deal": ...}.')
+    fields = _known_fields(given)
+    for needed in ("rules", "deal"):
+        if needed not in fields:
+            raise Malformed(f"The record has no `{needed}`.")
+    try:
+        msgspec.json.encode(given)
+    except UnicodeError:
+        raise Malformed("The record holds half a character: a lone surrogate.") from None
+    fields["rules"] = parse_rules(fields["rules"])
+    try:
+        record = msgspec.convert({"hand": 1, "plays": (), **fields}, HandRecord)
+    except msgspec.ValidationError as error:
+        raise Malformed(_reworded(str(error), fields)) from None
+    record.dealt()
+    for fault in _faults(record):
+        raise Malformed(fault)
+    return _in_order(record, record.rules.players, first=1, depth=0)
+
+
+def _known_fields(given: Mapping[str, Any]) -> dict[str, Any]:
+    known = {key: value for key, value in given.items() if key in _FIELDS and value is not None}
+    others = {key: value for key, value in given.items() if key not in _FIELDS}
+    for key in others:
+        if (meant := _SLIPS.get(key.strip().lower())) and meant not in given:
+            raise Malformed(f"A record has no field {key[:40]!r}. Did you mean {meant!r}?")
+    if others and isinstance(extra := known.get("extra", {}), dict):
+        known["extra"] = extra | others
+    return known
+
+
+def _reworded(error: str, fields: Any) -> str:
+    problem, _, path = error.rpartition(" - at ")
+    path = path.rpartition("`$.")[2].rstrip("`")
+    if not _CARD_PATH.search(path):
+        return f"`{path}` cannot be read. {problem[:160]}."
+    for name, index in re.findall(r"([a-z]+)|(\d+)", path):
+        fields = fields[name or int(index)]
+    shown = repr(fields)[:40]
+    return f"{shown} at `{path}` is not a card. Write rank then suit, such as QS or TD."
+
+
+def _faults(record: HandRecord) -> Iterator[str]:
+    players, plays = record.rules.players, len(record.plays)
+    counts = {
+        "names": (players, "players"),
+        "scores": (players, "players"),
+        "times": (plays, "plays"),
+        "origins": (plays, "plays"),
+    }
+    for field, (count, of) in counts.items():
+        if (given := len(getattr(record, field))) not in (0, count):
+            yield f"There are {given} `{field}` for {count} {of}."
+    if len(record.passes) > players:
+        yield f"There are {len(record.passes)} `passes` for {players} players."
+    for seat in (record.seat or 0, *record.winks):
+        if not 0 <= seat < players:
+            yield f"There is no seat {seat}: seats count from 0 to {players - 1}."
+    if record.discard and record.rules.kitty != "exchange":
+        yield "There is a `discard`, but these rules have no kitty to exchange."
+
+
+def _in_order(line: _Line, players: int, first: int, depth: int) -> _Line:
+    if depth > MOST_DEPTH:
+        raise Malformed(f"Variations may lie at most {MOST_DEPTH} deep.")
+    last = first + len(line.plays) - 1
+    for note in line.notes:
+        if note.number not in _numbers(note, line, players, first, last):
+            target = f"the {note.on}" if note.number is None else f"{note.on} {note.number}"
+            within = "variation" if depth else "record"
+            raise Malformed(f"A note is on {target}, which the {within} does not have.")
+    for variation in line.variations:
+        if not first <= variation.play <= last + 1:
+            raise Malformed(
+                f"A variation starts at play {variation.play}, outside {first} to {last + 1}."
+            )
+    variations = (_in_order(each, players, each.play, depth + 1) for each in line.variations)
+    changes: dict[str, Any] = {
+        "notes": tuple(sorted(line.notes, key=lambda note: _place(note, players))),
+        "variations": tuple(sorted(variations, key=lambda variation: variation.play)),
+    }
+    if isinstance(line, HandRecord):
+        unpassed = ((),) * (players - len(line.passes))
+        changes["passes"] = line.passes + unpassed if any(line.passes) else ()
+    return replace(line, **changes)
+
+
+def _numbers(
+    note: Note, line: HandRecord | Variation, players: int, first: int, last: int
+) -> range | list[int | None]:
+    """The numbers that a note of this kind could have."""
+    match note.on:
+        case "play":
+            return range(first, last + 1)
+        case "trick":
+            return range((first - 1) // players + 1, (last - 1) // players + 2)
+        case "pass" if isinstance(line, HandRecord):
+            return [seat for seat, cards in enumerate(line.passes) if cards]
+        case _:
+            return [None] if note.on == "hand" or (note.on == "discard" and line.discard) else []
+
+
+def _place(note: Note, players: int) -> tuple[int, int, bool]:
+    number = note.number or 0
+    if note.on in ("play", "trick"):
+        return 3, number * (players if note.on == "trick" else 1), note.on == "trick"
+    return ("hand", "pass", "discard").index(note.on), number, False

@@ -1,0 +1,114 @@
+"""The hand record: one hand, finished or not. docs/records.md describes it.
+
+`reading.read_records` reads them from a file, `parsing.parse_record` makes one from decoded JSON,
+and `replay.replay` steps through one.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from hearts_engine import Hand, Rules, Seat, set_hand
+from hearts_engine.cards import Cards, Suit
+from hearts_engine.moves import MoonChoice
+
+# Characters in one record, as JSON or as text.
+MOST_CHARACTERS = 1_000_000
+# Variations within variations.
+MOST_DEPTH = 8
+
+Mark = Literal["!!", "!", "!?", "?!", "?", "??"]
+Origin = Literal["player", "bot", "auto", "timeout"]
+Target = Literal["hand", "pass", "discard", "trick", "play"]
+
+_Cards = Annotated[Cards, Meta(max_length=200)]
+_BySeat = Annotated[tuple[_Cards, ...], Meta(max_length=12)]
+_Name = Annotated[str, Meta(max_length=100)]
+_Text = Annotated[str, Meta(max_length=10_000)]
+_Time = Annotated[datetime, Meta(tz=True)]
+_Tag = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]{0,31}(?!\n)$")]
+_Total = Annotated[int, Meta(ge=-(10**9), le=10**9)]
+
+
+class Note(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    on: Target = "hand"
+    # The seat that passed; or the trick or play, counted from 1 at the start of the hand.
+    number: int | None = None
+    mark: Mark | None = None
+    text: _Text = ""
+    author: _Name | None = None
+    at: _Time | None = None
+
+
+class Variation(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Another way that play could have gone. A note of its own on "hand" is on all of it."""
+
+    # The number of the first play that it replaces.
+    play: int
+    plays: Annotated[Cards, Meta(min_length=1, max_length=200)]
+    discard: _Cards = ()
+    moon: MoonChoice | None = None
+    author: _Name | None = None
+    at: _Time | None = None
+    notes: tuple[Note, ...] = ()
+    variations: tuple["Variation", ...] = ()
+
+
+class HandRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Decode one with `parse_record`, never with msgspec alone, which knows nothing of presets."""
+
+    rules: Rules
+    hand: Annotated[int, Meta(ge=1, le=1_000_000)]
+    deal: _BySeat
+    kitty: _Cards = ()
+    trump: Suit | None = None
+    # A seat that has yet to pass has an empty entry.
+    passes: _BySeat = ()
+    plays: _Cards
+    discard: _Cards = ()
+    moon: MoonChoice | None = None
+    winks: Annotated[tuple[Seat, ...], Meta(max_length=12)] = ()
+
+    names: tuple[_Name, ...] = ()
+    # Such as title, date and table.
+    tags: dict[_Tag, _Text] = {}
+    # Whose decision is asked about.
+    seat: Seat | None = None
+    # The game's totals before this hand.
+    scores: tuple[_Total, ...] = ()
+    # One for each play.
+    times: tuple[_Time, ...] = ()
+    origins: tuple[Origin, ...] = ()
+    notes: tuple[Note, ...] = ()
+    variations: tuple[Variation, ...] = ()
+    # Carried as it is: nothing that reads records relies on it.
+    analysis: Any = None
+    # Other programs' fields.
+    extra: dict[str, Any] = {}
+
+    def name(self, seat: Seat) -> str:
+        """What to call the seat. It is a user's text: escape it."""
+        return (self.names[seat] if self.names else "") or f"Seat {seat}"
+
+    def dealt(self) -> Hand:
+        """The hand before its first move."""
+        return set_hand(self.rules, self.deal, self.kitty, number=self.hand, trump=self.trump)
+
+
+def record_of(hand: Hand, names: Sequence[str] = ()) -> HandRecord:
+    """The hand so far, with every card in it: not for a player's eyes until it is finished."""
+    return HandRecord(
+        rules=hand.rules,
+        hand=hand.number,
+        deal=hand.deal,
+        kitty=hand.kitty,
+        trump=hand.trump if hand.rules.trumps == "cut" else None,
+        passes=hand.passes if any(hand.passes) else (),
+        plays=hand.plays,
+        discard=hand.discard,
+        moon=hand.moon,
+        winks=hand.winks,
+        names=tuple(names),
+    )

@@ -1,0 +1,60 @@
+"""The FILE of a command that reads hands."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Annotated, cast
+
+from cyclopts import Parameter
+
+from hearts_replays.json_records import json_text
+from hearts_replays.reading import Fault, Found, read_records
+from hearts_services.errors import CommandError, plain_line
+
+File = Annotated[
+    str,
+    Parameter(
+        allow_leading_hyphen=True, help="Hands, as JSON or as text. `-` reads standard input."
+    ),
+]
+
+
+def read_file(file: str) -> Iterator[Found | Fault]:
+    """Each hand as it arrives. `CommandError` if the file cannot be read, or holds nothing."""
+    name = "standard input" if file == "-" else file
+    empty = True
+    try:
+        with _open(file) as stream:
+            for item in read_records(stream):
+                empty = False
+                yield item
+    except OSError as error:
+        raise CommandError(f"Cannot read {name}: {error.strerror}.") from None
+    if empty:
+        raise CommandError(f"There is no hand in {name}.")
+
+
+def report_fault(fault: Fault, as_json: bool = False) -> int:
+    """Say that a hand cannot be understood, and give the exit status for that."""
+    if as_json:
+        write(json_text({"error": {"message": str(fault)}}) + "\n")
+    else:
+        print(f"hearts: {plain_line(str(fault))}", file=sys.stderr, flush=True)
+    return 2
+
+
+def write(text: str) -> None:
+    """To standard output at once, as UTF-8 whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+def _open(file: str) -> AbstractContextManager[io.BufferedIOBase]:
+    if file != "-":
+        return Path(file).open("rb")
+    if sys.stdin is None:
+        raise CommandError("Standard input is closed.")
+    return nullcontext(cast(io.BufferedIOBase, sys.stdin.buffer))

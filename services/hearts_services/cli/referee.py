@@ -1,0 +1,43 @@
+"""`hearts referee`."""
+
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+from hearts_replays.reading import Fault
+from hearts_replays.referee import Ruling, account, rule_on
+from hearts_services.cli.reading import File, read_file, report_fault, write
+from hearts_services.errors import plain_line
+
+
+def referee(
+    file: File,
+    /,
+    *,
+    json: Annotated[bool, Parameter(help="Answer each hand with one line of JSON.")] = False,
+) -> int:
+    """Rule on recorded hands: the tricks and the score, or the play that broke a rule.
+
+    Exits with 0 if all is legal, 1 if a hand breaks a rule, and 2 if one cannot be understood.
+
+    Example: `hearts referee friday.txt`
+    """
+    status, gap = 0, ""
+    for item in read_file(file):
+        if isinstance(item, Fault):
+            status = report_fault(item, json)
+            continue
+        if json:
+            ruling = rule_on(item.record)
+            legal = isinstance(ruling, Ruling)
+            write(msgspec.json.encode(ruling).decode() + "\n")
+        else:
+            lines, legal = account(item.record)
+            lines[0] = f"Line {item.line}: {lines[0]}"
+            # `plain_line` trims, and the tricks' numbers are aligned.
+            shown = (" " * line.startswith(" ") + plain_line(line) + "\n" for line in lines)
+            write(gap + "".join(shown))
+            gap = "\n"
+        status = max(status, 0 if legal else 1)
+    return status
