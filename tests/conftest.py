@@ -3,8 +3,11 @@ import os
 import pytest
 import redis
 
+from hearts_services.settings import Settings
+from hearts_services.wiring import open_services
 from tests.support.redis import container_redis, docker_answers, private_redis
 from tests.support.server import Server
+from tests.support.services import Clock
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,6 +33,19 @@ def redis_url(redis_server):
     with redis.Redis.from_url(redis_server) as client:
         client.flushall()
     return redis_server
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+async def services(redis_url, tmp_path):
+    """For a test marked `anyio`. It lets time pass by setting `services.clock.now`."""
+    settings = Settings(redis_url=redis_url, data_dir=tmp_path, rate_limits=False)
+    async with open_services(settings, Clock()) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

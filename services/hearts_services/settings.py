@@ -51,6 +51,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     def replays_dir(self) -> Path:
         return self.data_dir / "replays"
 
+    def replay_path(self, table: str, hand: int) -> Path:
+        return self.replays_dir / table / f"hand-{hand:03}.json"
+
     @property
     def keys_dir(self) -> Path:
         return self.data_dir / "keys"

@@ -110,7 +110,8 @@ def _in_seats(table: Table, event: e.SeatingEvent) -> Table:
             comers = tuple(dict.fromkeys((*table.comers, player)))
             return replace(table, seats=put(seats, seat, Sitter(player)), comers=comers)
         case e.BotSeated(seat, level):
-            return replace(table, seats=put(seats, seat, Sitter(bot=level)))
+            bot = Sitter(bot=level, former=seats[seat].player, left_at=table.version)
+            return replace(table, seats=put(seats, seat, bot))
         case e.SeatCleared(seat):
             return replace(table, seats=put(seats, seat, Sitter()))
         case e.SeatsSwapped(seat, other):

@@ -22,6 +22,8 @@ def decide_seating(table: Table, command: c.SeatingCommand) -> list[e.TableEvent
             return [e.BotSeated(seat, level)]
         case c.ClearSeat(player, seat):
             require.hosting(table, player, seat)
+            if table.seats[seat].player == player:
+                raise Refused("seat-taken", "That seat is your own. Leave the table instead.")
             return [] if table.seats[seat].is_empty else [e.SeatCleared(seat)]
         case c.SwapSeats(player, seat, other):
             require.hosting(table, player, seat, other)

@@ -14,6 +14,8 @@ from hearts_engine.table.events import NonceAdded, PlayerId
 MOST_MISSES = 3
 STAND_IN: Level = "medium"
 
+Status = Literal["waiting", "playing", "won", "abandoned"]
+
 
 class Sitter(Struct, frozen=True):
     """With both a player and a bot, the bot is standing in. With neither, the seat is empty."""
@@ -23,6 +25,9 @@ class Sitter(Struct, frozen=True):
     misses: int = 0
     paused_seconds: int = 0
     would_abandon: bool = False
+    # Who played here before leaving the seat to its bot, and the `seq` of their leaving.
+    former: PlayerId | None = None
+    left_at: int = 0
 
     @property
     def is_empty(self) -> bool:
@@ -60,7 +65,7 @@ class Table(Struct, frozen=True, kw_only=True):
     # The number of events so far, and the time of the latest.
     version: int
     at: int
-    status: Literal["waiting", "playing", "won", "abandoned"] = "waiting"
+    status: Status = "waiting"
     seats: tuple[Sitter, ...]
     # Everyone who has ever sat here.
     comers: tuple[PlayerId, ...] = ()

@@ -1,7 +1,7 @@
 """What the store keeps of a table, and its bytes."""
 
 import hashlib
-import secrets
+from secrets import token_hex
 from typing import Any
 
 import msgspec
@@ -26,7 +26,7 @@ class Private(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def fresh(cls) -> "Private":
-        return cls(*(secrets.token_hex(size) for size in (32, 32, 12, 12)))
+        return cls(token_hex(32), token_hex(32), token_hex(12), token_hex(12))
 
 
 class Snapshot(Struct, frozen=True):

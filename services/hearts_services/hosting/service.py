@@ -40,8 +40,13 @@ def running_service(settings: Settings) -> Iterator[str]:
 
 
 @contextmanager
-def running_redis(settings: Settings) -> Iterator[None]:
-    """Makes `settings.store_url` answer: by the folder's running server, else by its own Redis."""
+def running_redis(settings: Settings, existing: bool = False) -> Iterator[None]:
+    """Makes `settings.store_url` answer: by the folder's running server, else by its own Redis.
+
+    With `existing`, a mistyped folder is an error rather than a new, empty server.
+    """
+    if existing and settings.redis_url is None and not settings.redis_dir.is_dir():
+        raise CommandError(f"No server has kept games in {settings.data_dir}. Check --data-dir.")
     prepare_folder(settings)
     check_given_redis(settings)
     if settings.redis_url is None and (lock := _lock_unless_served(settings)):

@@ -1,0 +1,87 @@
+"""Every failure as an RFC 9457 problem document."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+import structlog
+from litestar import Request, Response
+from litestar.exceptions import HTTPException, ValidationException
+from msgspec import Struct
+from redis.exceptions import OutOfMemoryError, RedisError
+
+from hearts_engine.errors import Malformed, Refused, RuleId
+from hearts_events.envelope import Unreadable
+from hearts_services.problems import Problem
+
+MEDIA_TYPE = "application/problem+json"
+LARGEST_BODY = 64 * 1024
+_ABOUT_WHO_ASKS = ("not-seated", "host-only")
+
+_log = structlog.get_logger()
+
+
+class ProblemDocument(Struct, kw_only=True, omit_defaults=True):
+    type: str
+    title: str
+    status: int
+    detail: str
+    # For a refusal by a rule of the game or the table.
+    rule: RuleId | None = None
+
+
+def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[ProblemDocument]:
+    status, detail = explain_failure(request, error)
+    rule = error.rule if isinstance(error, Refused) else None
+    title = HTTPStatus(status).phrase
+    document = ProblemDocument(
+        type="about:blank", title=title, status=status, detail=detail, rule=rule
+    )
+    headers = _headers(status, error)
+    return Response(document, status_code=status, media_type=MEDIA_TYPE, headers=headers)
+
+
+def explain_failure(request: Request[Any, Any, Any], error: Exception) -> tuple[int, str]:
+    """The HTTP status, and a sentence for whoever asked."""
+    match error:
+        case Refused():
+            return 403 if error.rule in _ABOUT_WHO_ASKS else 409, error.message
+        case Problem():
+            return error.status, str(error)
+        case Malformed():
+            return 400, str(error)
+        case ValidationException(extra=[*faults]):
+            return 400, " ".join(map(_fault, faults[:3]))
+        case HTTPException(status_code=413):
+            return 413, f"The body is too large. Most calls take {LARGEST_BODY // 1024} KB."
+        case HTTPException(status_code=429):
+            return 429, "There have been too many requests from your address. Wait a minute."
+        case HTTPException() if error.status_code < 500:
+            return error.status_code, error.detail
+        case OutOfMemoryError():
+            _log.error("Redis is out of memory")
+            return 503, "The server's Redis is out of memory, so nothing was changed."
+        case RedisError():
+            _log.warning("Redis is away", cause=type(error).__name__)
+            return 503, "The server cannot reach its Redis. Try again, with the same key."
+        case Unreadable():
+            _log.error("a table is halted", cause=str(error), path=request.scope["path_template"])
+            return 503, f"This table is halted until the server's operator mends it. {error}"
+        case _:
+            # The route's pattern, since a path or query may hold a secret.
+            _log.error("a request failed", path=request.scope.get("path_template"), exc_info=error)
+            return 500, "The server failed. Its log says why."
+
+
+def _fault(fault: Mapping[str, str]) -> str:
+    where = fault.get("key", "data").removeprefix("data.")
+    return f"{'The body' if where == 'data' else f'`{where}`'}: {fault['message'][:200]}."
+
+
+def _headers(status: int, error: Exception) -> dict[str, str]:
+    given = (error.headers if isinstance(error, HTTPException) else None) or {}
+    if status == 401:
+        return {"WWW-Authenticate": "Bearer"}
+    if status in (429, 503):
+        return given | {"Retry-After": given.get("RateLimit-Reset", "1")}
+    return given

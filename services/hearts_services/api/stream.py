@@ -1,0 +1,79 @@
+"""A table's events as they happen, as server-sent events."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated
+
+import msgspec
+from litestar import Router, get
+from litestar.params import Parameter
+from litestar.response import Stream
+from litestar.response.sse import ServerSentEventMessage as Message
+from redis.exceptions import RedisError
+
+from hearts_events.envelope import Unreadable
+from hearts_services.api.calls import Call, Spectator, TableId, signed_in_or_watching
+from hearts_services.api.history import LAST_SEQ, After
+from hearts_services.api.schema import OPEN
+from hearts_services.problems import Problem
+
+HEARTBEAT_SECONDS = 15
+_HEARTBEAT = b": still here\n\n"
+# The second tells nginx not to hold the stream back.
+_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+
+LastEventId = Annotated[
+    int | None,
+    Parameter(header="Last-Event-ID", ge=0, le=LAST_SEQ, description="It overrides `after`."),
+]
+
+
+@get("/stream", guards=[signed_in_or_watching], security=OPEN, media_type="text/event-stream")
+async def stream_events(
+    request: Call,
+    id: TableId,
+    after: After = 0,
+    last_event_id: LastEventId = None,
+    spectator: Spectator = None,
+) -> Stream:
+    """The same events as `/events`, then each new one as it happens.
+
+    A message's id is its `seq`. A message named `reset` says that the table was restored from a
+    backup that ends before your cursor: forget what you had, for it starts again from event 1.
+    """
+    await request.visit(id, spectator)
+    messages = _messages(request, id, spectator, after if last_event_id is None else last_event_id)
+    # Litestar's own ServerSentEvent would borrow a thread for every stream that it starts.
+    return Stream(messages, headers=_HEADERS, media_type="text/event-stream")
+
+
+async def _messages(
+    request: Call, table_id: str, spectator: str | None, after: int
+) -> AsyncIterator[bytes]:
+    services = request.services
+    yield _HEARTBEAT
+    # On a failure the stream ends, and the client learns why when it reconnects.
+    with services.watcher.watching(table_id) as changed, suppress(Problem, Unreadable, RedisError):
+        while not services.watcher.is_closed:
+            changed.clear()
+            # A stream outlasts the seat, link or token that opened it no longer than this.
+            await signed_in_or_watching(request, request.route_handler)
+            stored, seat = await request.visit(table_id, spectator)
+            if after > stored.table.version:
+                after = 0
+                yield Message('{"type":"reset"}', event="reset", id=0, sep="\n").encode()
+            while events := await services.history.events(stored.table, seat, after):
+                after = events[-1]["seq"]
+                yield b"".join(
+                    Message(msgspec.json.encode(event), id=event["seq"], sep="\n").encode()
+                    for event in events
+                )
+            try:
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    await changed.wait()
+            except TimeoutError:
+                yield _HEARTBEAT
+
+
+router = Router("/tables/{id:str}", route_handlers=[stream_events], tags=["Play"])

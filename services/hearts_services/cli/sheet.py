@@ -1,0 +1,27 @@
+"""A score sheet for the terminal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.table import Table
+from rich.text import Text
+
+from hearts_services.errors import plain_line
+
+
+def score_sheet(names: Sequence[str], sheet: dict[str, Any]) -> Table:
+    """From the answer of `/sheet`. A row for each seat, since twelve would not fit across."""
+    table = Table("Player", "Hands", "Total", box=None, pad_edge=False)
+    table.columns[2].justify = "right"
+    for seat, name in enumerate(names):
+        hands = " ".join(f"{line['score'][seat]:3}" for line in sheet["lines"])
+        style = "bold" if seat in sheet["winners"] else None
+        table.add_row(Text(plain_line(name)), hands, str(sheet["totals"][seat]), style=style)
+    return table
+
+
+def result_line(names: Sequence[str], winners: Sequence[int]) -> str:
+    if not winners:
+        return "The game was abandoned."
+    named = " and ".join(plain_line(names[seat]) for seat in winners)
+    return f"{named} {'wins' if len(winners) == 1 else 'win'}."

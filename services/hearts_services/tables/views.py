@@ -1,0 +1,153 @@
+"""A table as one visitor is shown it."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from string import ascii_uppercase
+from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import asdict
+
+from hearts_engine.bots import Level
+from hearts_engine.cards import Seat
+from hearts_engine.table.automatic import Premoves, Wishes, coming_trick, standing_premoves
+from hearts_engine.table.seating import wants_nonce
+from hearts_engine.table.state import Sitter, Status, Table
+from hearts_engine.table.view import table_view
+from hearts_engine.view import View
+from hearts_events.store.stored import Stored
+
+Names = Mapping[str, str]
+
+
+class SeatView(Struct, frozen=True):
+    """With both a player and a bot, the bot is standing in. An empty seat has no name."""
+
+    name: str | None
+    player: str | None
+    bot: Level | None
+    would_abandon: bool
+
+
+class TableView(View, frozen=True, kw_only=True):
+    id: str
+    version: int
+    status: Status
+    seats: tuple[SeatView, ...]
+    host: Seat | None
+    auto_start: bool
+    winners: tuple[Seat, ...]
+    commitment: str
+    turn_seconds: int | None
+    deadline: datetime | None
+    paused_until: datetime | None
+    paused_by: Seat | None
+    # Every person has missed their turns, so the game waits for one to come back.
+    stopped: bool
+
+    # For a seated player only
+    prompt: str | None = None
+    invite: str | None = None
+    spectator: str | None = None
+    wants_nonce: bool = False
+    coming_trick: str | None = None
+    premoves: Premoves = field(default_factory=dict)
+    sole_card: bool = False
+
+
+class TableSummary(Struct, frozen=True, kw_only=True):
+    """A table in a player's list of games."""
+
+    id: str
+    version: int
+    status: Status
+    preset: str
+    hand: int
+    seat: Seat | None
+    names: tuple[str | None, ...]
+    scores: tuple[int, ...]
+    winners: tuple[Seat, ...]
+    waiting_for: tuple[Seat, ...]
+    your_turn: bool
+    stopped: bool
+    changed_at: datetime
+    deadline: datetime | None
+    paused_until: datetime | None
+
+
+def view_of(stored: Stored, seat: Seat | None, names: Names, now: float) -> TableView:
+    table = stored.table
+    paused = table.paused_until > now
+    return TableView(
+        **asdict(table_view(table, seat)),
+        id=table.id,
+        version=table.version,
+        status=table.status,
+        seats=seat_views(table, names),
+        host=table.seat_of(table.host),
+        auto_start=table.auto_start,
+        winners=table.winners,
+        commitment=table.commitment,
+        turn_seconds=table.turn_seconds,
+        deadline=moment(table.deadline) if table.deadline else None,
+        paused_until=moment(table.paused_until) if paused else None,
+        paused_by=table.paused_by if paused else None,
+        stopped=table.is_stopped,
+        **({} if seat is None else _own(stored, seat)),
+    )
+
+
+def _own(stored: Stored, seat: Seat) -> dict[str, Any]:
+    table, private = stored.table, stored.private
+    wishes = private.wishes.get(seat, Wishes())
+    return {
+        "prompt": table.prompt if seat in table.waiting_for else None,
+        "invite": private.invite if table.status == "waiting" else None,
+        "spectator": private.spectator,
+        "wants_nonce": wants_nonce(table, table.seats[seat].player or ""),
+        "coming_trick": coming_trick(table, seat),
+        "premoves": standing_premoves(table, seat, wishes),
+        "sole_card": wishes.sole_card,
+    }
+
+
+def summary_of(table: Table, player: str, names: Names, now: float) -> TableSummary:
+    seat = table.seat_of(player)
+    return TableSummary(
+        id=table.id,
+        version=table.version,
+        status=table.status,
+        preset=table.rules.preset,
+        hand=table.hand.number if table.hand else 0,
+        seat=seat,
+        names=tuple(seat_name(sitter, place, names) for place, sitter in enumerate(table.seats)),
+        scores=table.totals,
+        winners=table.winners,
+        waiting_for=table.waiting_for,
+        your_turn=seat in table.people_due,
+        stopped=table.is_stopped,
+        changed_at=moment(table.at),
+        deadline=moment(table.deadline) if table.deadline else None,
+        paused_until=moment(table.paused_until) if table.paused_until > now else None,
+    )
+
+
+def seat_views(table: Table, names: Names) -> tuple[SeatView, ...]:
+    return tuple(
+        SeatView(seat_name(sitter, seat, names), sitter.player, sitter.bot, sitter.would_abandon)
+        for seat, sitter in enumerate(table.seats)
+    )
+
+
+def seat_name(sitter: Sitter, seat: Seat, names: Names) -> str | None:
+    if sitter.player:
+        return names[sitter.player]
+    return f"Bot {ascii_uppercase[seat]} ({sitter.bot})" if sitter.bot else None
+
+
+def people_at(tables: Iterable[Table]) -> set[str]:
+    return {sitter.player for table in tables for sitter in table.seats if sitter.player}
+
+
+def moment(seconds: int) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,44 @@
+"""The composition root: every process gets its parts from here."""
+
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from hearts_events.store.connection import Client, connect
+from hearts_events.store.feed import Watcher
+from hearts_events.store.projections import Projections
+from hearts_events.store.tables import TableStore
+from hearts_services.players import Players
+from hearts_services.settings import Settings
+from hearts_services.signing import Keys
+from hearts_services.tables.history import History
+from hearts_services.tables.service import Tables
+
+Clock = Callable[[], float]
+
+
+class Services:
+    def __init__(self, settings: Settings, redis: Client, clock: Clock, remember: int) -> None:
+        self.settings = settings
+        self.redis = redis
+        self.clock = clock
+        self.store = TableStore(redis, remember)
+        self.projections = Projections(self.store)
+        self.watcher = Watcher(redis)
+        self.players = Players(redis)
+        self.keys = Keys(redis, settings.keys_dir)
+        self.tables = Tables(self.store, clock)
+        self.history = History(self.store, self.players, self.keys)
+
+
+@asynccontextmanager
+async def open_services(
+    settings: Settings, clock: Clock = time.time, remember: int = 200
+) -> AsyncIterator[Services]:
+    """`remember` is how many tables to keep in memory."""
+    async with connect(settings.store_url) as redis:
+        services = Services(settings, redis, clock, remember)
+        try:
+            yield services
+        finally:
+            services.watcher.close()

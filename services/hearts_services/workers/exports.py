@@ -1,0 +1,17 @@
+"""The job that leaves a record of each finished hand in the data folder."""
+
+import msgspec
+
+from hearts_events.store.projections import Due
+from hearts_services.files import write_whole
+from hearts_services.wiring import Services
+
+
+async def export_hands(services: Services, due: Due) -> None:
+    table = (await services.tables.load(due.table)).table
+    for line in table.sheet:
+        path = services.settings.replay_path(table.id, line.hand)
+        if not path.exists():
+            record = await services.history.record(table, line.hand)
+            write_whole(path, msgspec.json.encode(record) + b"\n")
+    await services.projections.settle(due)

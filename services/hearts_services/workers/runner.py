@@ -1,0 +1,52 @@
+"""A worker's process: one RQ queue, and the services that its jobs share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, ExitStack
+from contextvars import ContextVar
+
+from redis import Redis
+from rq import SimpleWorker
+from rq.serializers import JSONSerializer
+
+from hearts_events.store.projections import Due
+from hearts_events.store.rows import Job
+from hearts_services.settings import Settings
+from hearts_services.wiring import Services, open_services
+from hearts_services.workers.bots import play_bots
+from hearts_services.workers.clocks import run_out_clock
+from hearts_services.workers.exports import export_hands
+from hearts_services.workers.queues import open_queue
+from hearts_services.workers.warmth import warming_up
+
+# Each is harmless when run twice, or when there turns out to be nothing to do.
+JOBS: dict[Job, Callable[[Services, Due], Awaitable[None]]] = {
+    "bots": play_bots,
+    "clock": run_out_clock,
+    "export": export_hands,
+}
+
+_worker: ContextVar[tuple[asyncio.Runner, Services]] = ContextVar("worker")
+
+
+def run_worker(settings: Settings, queue: str) -> None:
+    with ExitStack() as stack:
+        loop, opened = stack.enter_context(asyncio.Runner()), AsyncExitStack()
+        stack.callback(lambda: loop.run(opened.aclose()))
+        _worker.set((loop, loop.run(opened.enter_async_context(open_services(settings)))))
+        if queue == "bots":
+            stack.enter_context(warming_up())
+        redis = stack.enter_context(Redis.from_url(settings.jobs_url))
+        # It does not fork: that costs more than most jobs, and would lose the warm bots.
+        worker = SimpleWorker(open_queue(redis, queue), connection=redis, serializer=JSONSerializer)
+        worker.work(logging_level="WARNING")
+
+
+def perform(job: Job, table: str, score: int) -> None:
+    """What RQ calls."""
+    loop, services = _worker.get()
+
+    async def run() -> None:
+        await JOBS[job](services, Due(job, table, score))
+
+    loop.run(run())

@@ -1,0 +1,40 @@
+"""Getting the stronger bots ready in the background, so that no game waits for a compile."""
+
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import structlog
+
+from hearts_engine.bots import Level, warm_up
+
+_COMPILE = "import os; os.nice(5); from hearts_engine.bots import warm_up; warm_up()"
+
+_log = structlog.get_logger()
+_warm = threading.Event()
+
+
+def best_ready(level: Level) -> Level:
+    return level if _warm.is_set() else "easy"
+
+
+@contextmanager
+def warming_up() -> Iterator[None]:
+    # Another process fills the cache, and takes the compiler's memory with it when it ends.
+    with subprocess.Popen([sys.executable, "-P", "-c", _COMPILE]) as compiler:
+        threading.Thread(target=_load_after, args=[compiler], daemon=True).start()
+        try:
+            yield
+        finally:
+            compiler.kill()
+
+
+def _load_after(compiler: subprocess.Popen[bytes]) -> None:
+    if (status := compiler.wait()) == 0:
+        warm_up()
+        _warm.set()
+        _log.info("bots warm")
+    elif status > 0:
+        _log.error("the stronger bots failed to compile, so every bot plays as easy")

@@ -1,0 +1,64 @@
+"""A table played in memory, by the same `decide`, `evolve` and `seal` as a stored one."""
+
+from hearts_engine import ChooseMoon, Discard, Pass, Play, make_rules
+from hearts_engine.shuffle import SeedChain
+from hearts_engine.table import commands as c
+from hearts_engine.table.decide import Given, decide, open_table
+from hearts_engine.table.evolve import fold
+from hearts_engine.table.view import table_view
+from hearts_events.envelope import first_link, seal
+
+TABLE_ID = "0123456789abcdef"
+START = 1_800_000_000
+
+
+def some_move(view, rng=None):
+    """A legal move: a random one, or with no `rng`, the lowest cards."""
+    if view.phase == "choosing_moon":
+        return ChooseMoon(rng.choice(["add", "subtract"]) if rng else "add")
+    cards = tuple(rng.sample(view.legal, view.choose) if rng else view.legal[: view.choose])
+    if view.phase == "playing":
+        return Play(cards[0])
+    return Pass(cards) if view.phase == "passing" else Discard(cards)
+
+
+class Game:
+    """Its people are "p0", "p1", ... by seat. Set `now` to let time pass."""
+
+    def __init__(self, rules="standard", *, people=None, seed="seed", **options):
+        rules = make_rules(rules) if isinstance(rules, str) else rules
+        self.now, self.seeds, self.wishes = START, SeedChain(str(seed)), {}
+        self.happenings = open_table(c.OpenTable(TABLE_ID, "p0", rules, **options), self._given())
+        self.table = fold(self.happenings)
+        for seat in range(1, people or rules.players - len(options.get("bots", ()))):
+            self.run(c.Join(f"p{seat}"))
+
+    def run(self, command):
+        """Returns the new happenings."""
+        new = decide(self.table, command, self._given())
+        self.happenings += new
+        self.table = fold(new, self.table)
+        return new
+
+    def events_of(self, command):
+        return [happening.event for happening in self.run(command)]
+
+    def view(self, seat):
+        return table_view(self.table, seat)
+
+    def step(self, rng=None):
+        """One move, by the first seat that is waited for."""
+        seat = self.table.waiting_for[0]
+        sitter, move = self.table.seats[seat], some_move(self.view(seat), rng)
+        return self.run(c.BotMove(seat, move) if sitter.bot else c.MakeMove(sitter.player, move))
+
+    def play(self, until=lambda table: False, rng=None):
+        while not self.table.is_over and not until(self.table):
+            self.step(rng)
+        return self
+
+    def entries(self):
+        return seal(TABLE_ID, 0, first_link(TABLE_ID), self.happenings)
+
+    def _given(self):
+        return Given(self.now, self.seeds, self.wishes)
