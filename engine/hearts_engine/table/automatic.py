@@ -11,6 +11,7 @@ from hearts_engine.events import CardPlayed
 from hearts_engine.hand import Hand
 from hearts_engine.legal import legal_cards
 from hearts_engine.table import require
+from hearts_engine.table.events import PlayerId
 from hearts_engine.table.state import Table
 from hearts_engine.tricks import suit_led
 
@@ -58,7 +59,7 @@ def with_premoves(
     return replace(wishes, premoves=premoves, trick=coming)
 
 
-def automatic_play(table: Table, wishes: dict[Seat, Wishes]) -> CardPlayed | None:
+def automatic_play(table: Table, wishes: dict[PlayerId, Wishes]) -> CardPlayed | None:
     """The card that the seat on turn need not be asked for."""
     hand = table.hand
     if hand is None or hand.phase != "playing" or table.status != "playing":
@@ -66,14 +67,15 @@ def automatic_play(table: Table, wishes: dict[Seat, Wishes]) -> CardPlayed | Non
     (seat,) = hand.waiting_for
     if len(hand.cards[seat]) == 1 or is_settled(hand):
         return CardPlayed(seat, legal_cards(hand, seat)[0])
-    if seat not in wishes or not table.seats[seat].is_present:
+    own = wishes.get(table.seats[seat].player or "")
+    if own is None or not table.seats[seat].is_present:
         return None
     legal = legal_cards(hand, seat)
     led = suit_led(hand.trick, hand.rules) or "lead"
-    for occasion, card in standing_premoves(table, seat, wishes[seat]).items():
+    for occasion, card in standing_premoves(table, seat, own).items():
         if occasion == led and card in legal:
             return CardPlayed(seat, card, "premove")
-    if wishes[seat].sole_card and len(set(legal)) == 1:
+    if own.sole_card and len(set(legal)) == 1:
         return CardPlayed(seat, legal[0], "forced")
     return None
 

@@ -30,7 +30,7 @@ class Given(NamedTuple):
 
     now: int
     seeds: SeedChain
-    wishes: dict[Seat, Wishes]
+    wishes: dict[e.PlayerId, Wishes]
 
 
 def open_table(command: c.OpenTable, given: Given) -> list[e.Happening]:

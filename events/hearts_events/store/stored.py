@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from hearts_engine.cards import Seat
 from hearts_engine.table.automatic import Wishes
+from hearts_engine.table.events import PlayerId
 from hearts_engine.table.state import Table
 from hearts_events.envelope import Entry, Opening, Unreadable
 
@@ -22,7 +23,7 @@ class Private(Struct, frozen=True, omit_defaults=True):
     secret: str
     invite: str
     spectator: str
-    wishes: dict[Seat, Wishes] = {}
+    wishes: dict[PlayerId, Wishes] = {}
 
     @classmethod
     def fresh(cls) -> "Private":

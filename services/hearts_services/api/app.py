@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from litestar import Litestar, Router
 from litestar.datastructures import CacheControlHeader
 
-from hearts_services.api import about, history, play, players, seats, stream
+from hearts_services.api import about, history, play, players, seats, stream, waiting
 from hearts_services.api.calls import Call
 from hearts_services.api.errors import LARGEST_BODY, answer_problem
 from hearts_services.api.limits import forget_old_addresses, rate_limits
@@ -21,6 +21,7 @@ ROUTERS = [
     seats.router,
     play.router,
     stream.router,
+    waiting.router,
     history.router,
     about.router,
 ]

@@ -88,8 +88,8 @@ class Tables:
         def decision(stored: Stored) -> tuple[list[Happening], Private]:
             table, wishes = stored.table, stored.private.wishes
             seat = require.seated(table, player)
-            require.in_play(table)
-            wishes = wishes | {seat: change(table, seat, wishes.get(seat, Wishes()))}
+            require.not_over(table)
+            wishes = wishes | {player: change(table, seat, wishes.get(player, Wishes()))}
             private = replace(stored.private, wishes=wishes)
             return decide(table, PlayOn(), self._given(private)), private
 

@@ -99,12 +99,13 @@ def view_of(stored: Stored, seat: Seat | None, names: Names, now: float) -> Tabl
 
 def _own(stored: Stored, seat: Seat) -> dict[str, Any]:
     table, private = stored.table, stored.private
-    wishes = private.wishes.get(seat, Wishes())
+    player = table.seats[seat].player or ""
+    wishes = private.wishes.get(player, Wishes())
     return {
         "prompt": table.prompt if seat in table.waiting_for else None,
         "invite": private.invite if table.status == "waiting" else None,
         "spectator": private.spectator,
-        "wants_nonce": wants_nonce(table, table.seats[seat].player or ""),
+        "wants_nonce": wants_nonce(table, player),
         "coming_trick": coming_trick(table, seat),
         "premoves": standing_premoves(table, seat, wishes),
         "sole_card": wishes.sole_card,
