@@ -7,9 +7,16 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from hearts_engine import Malformed
+from hearts_engine import Malformed, Rules
 from hearts_engine.presets import parse_rules
-from hearts_replays.records import MOST_DEPTH, HandRecord, Note, Variation
+from hearts_replays.records import (
+    MOST_DEPTH,
+    MOST_PLAYS,
+    MOST_VARIATIONS,
+    HandRecord,
+    Note,
+    Variation,
+)
 
 _Line = TypeVar("_Line", HandRecord, Variation)
 
@@ -35,7 +42,8 @@ def parse_record(given: object) -> HandRecord:
         msgspec.json.encode(given)
     except UnicodeError:
         raise Malformed("The record holds half a character: a lone surrogate.") from None
-    fields["rules"] = parse_rules(fields["rules"])
+    if not isinstance(fields["rules"], Rules):
+        fields["rules"] = parse_rules(fields["rules"])
     try:
         record = msgspec.convert({"hand": 1, "plays": (), **fields}, HandRecord)
     except msgspec.ValidationError as error:
@@ -86,12 +94,20 @@ def _faults(record: HandRecord) -> Iterator[str]:
             yield f"There is no seat {seat}: seats count from 0 to {players - 1}."
     if record.discard and record.rules.kitty != "exchange":
         yield "There is a `discard`, but these rules have no kitty to exchange."
+    if _variations(record) > MOST_VARIATIONS:
+        yield f"A hand may have at most {MOST_VARIATIONS} variations."
+
+
+def _variations(line: HandRecord | Variation) -> int:
+    return len(line.variations) + sum(map(_variations, line.variations))
 
 
 def _in_order(line: _Line, players: int, first: int, depth: int) -> _Line:
     if depth > MOST_DEPTH:
         raise Malformed(f"Variations may lie at most {MOST_DEPTH} deep.")
     last = first + len(line.plays) - 1
+    if last > MOST_PLAYS:
+        raise Malformed(f"No hand has more than {MOST_PLAYS} plays.")
     for note in line.notes:
         if note.number not in _numbers(note, line, players, first, last):
             target = f"the {note.on}" if note.number is None else f"{note.on} {note.number}"

@@ -18,12 +18,15 @@ from hearts_engine.moves import MoonChoice
 MOST_CHARACTERS = 1_000_000
 # Variations within variations.
 MOST_DEPTH = 8
+MOST_VARIATIONS = 1000
+# More than any deck holds, so that a card too many is the referee's to name.
+MOST_PLAYS = 200
 
 Mark = Literal["!!", "!", "!?", "?!", "?", "??"]
 Origin = Literal["player", "bot", "auto", "timeout"]
 Target = Literal["hand", "pass", "discard", "trick", "play"]
 
-_Cards = Annotated[Cards, Meta(max_length=200)]
+_Cards = Annotated[Cards, Meta(max_length=MOST_PLAYS)]
 _BySeat = Annotated[tuple[_Cards, ...], Meta(max_length=12)]
 _Name = Annotated[str, Meta(max_length=100)]
 _Text = Annotated[str, Meta(max_length=10_000)]
@@ -47,7 +50,7 @@ class Variation(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
 
     # The number of the first play that it replaces.
     play: int
-    plays: Annotated[Cards, Meta(min_length=1, max_length=200)]
+    plays: Annotated[Cards, Meta(min_length=1, max_length=MOST_PLAYS)]
     discard: _Cards = ()
     moon: MoonChoice | None = None
     author: _Name | None = None

@@ -79,8 +79,9 @@ def _taker(record: HandRecord, trick: Trick, cards: Cards) -> str:
     return f"to {record.name(trick.winner)}" + (f", {plural(points, 'point')}" if points else "")
 
 
-def score_line(record: HandRecord, score: tuple[int, ...]) -> str:
-    return "Score: " + ", ".join(f"{record.name(s)}: {points}" for s, points in enumerate(score))
+def score_line(record: HandRecord, score: tuple[int, ...], title: str = "Score") -> str:
+    each = (f"{record.name(seat)} = {points}" for seat, points in enumerate(score))
+    return f"{title}: {', '.join(each)}"
 
 
 def _ending(record: HandRecord, hand: Hand) -> Iterator[str]:

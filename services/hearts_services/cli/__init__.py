@@ -21,6 +21,7 @@ COMMANDS = {
     "With no server": {
         "rules": ("rules:rules", "List the rule sets, or explain one."),
         "referee": ("referee:referee", "Rule on recorded hands."),
+        "convert": ("convert:convert", "Write recorded hands in another format."),
         "advise": ("advise:advise", "Ask what a bot would do next."),
         "analyse": ("analyse:analyse", "See what each decision in a hand cost."),
         "arena": ("arena:arena", "Measure bots against each other."),

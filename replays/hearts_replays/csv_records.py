@@ -1,0 +1,61 @@
+"""Records for a spreadsheet: a row a play."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from hearts_replays.notation.words import write_time
+from hearts_replays.records import HandRecord, Note
+from hearts_replays.seating import opener, tricks_of
+
+COLUMNS = (
+    *("record", "title", "preset", "hand", "trick", "play", "seat", "name", "card"),
+    *("points", "winner", "origin", "time", "marks", "notes"),
+)
+HEADER = ",".join(COLUMNS) + "\r\n"
+# Where a formula could start: also after a comma or semicolon, at which some locales split a cell.
+_FORMULA = re.compile(r"""(^|[,;])(?=[\s"]*+[-=+@\uff0b\uff0d\uff1d\uff20])""")
+
+
+def csv_rows(record: HandRecord, number: int = 1) -> str:
+    """The rows to put under `HEADER`. `number` tells the records of one file apart."""
+    out = io.StringIO()
+    for row in _rows(record, number):
+        csv.writer(out).writerow(_inert(cell) if isinstance(cell, str) else cell for cell in row)
+    return out.getvalue()
+
+
+def _rows(record: HandRecord, number: int) -> Iterator[Iterable[object]]:
+    rules, first = record.rules, opener(record)
+    notes: dict[int | None, list[Note]] = defaultdict(list)
+    for note in record.notes:
+        if note.on == "play":
+            notes[note.number].append(note)
+    tricks = tricks_of(record.plays, rules, record.dealt().trump, first or 0)
+    for index, card in enumerate(record.plays):
+        trick, place = divmod(index, rules.players)
+        seat = (tricks[trick].leader + place) % rules.players
+        own = notes[index + 1]
+        yield (
+            *(number, record.tags.get("title"), rules.preset, record.hand, trick + 1, index + 1),
+            *((None, None) if first is None else (seat, record.name(seat))),
+            card,
+            rules.worth((card,)),
+            None if first is None else tricks[trick].winner,
+            record.origins[index] if record.origins else None,
+            write_time(record.times[index]) if record.times else None,
+            " ".join(note.mark for note in own if note.mark),
+            " | ".join(_signed(note) for note in own if note.text),
+        )
+
+
+def _signed(note: Note) -> str:
+    return f"{note.author}: {note.text}" if note.author else note.text
+
+
+def _inert(text: str) -> str:
+    """Text that neither a spreadsheet nor a terminal would act on."""
+    shown = "".join(char if char.isprintable() else " " for char in text)
+    return _FORMULA.sub(r"\1'", shown)

@@ -1,0 +1,44 @@
+"""`hearts convert`."""
+
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from hearts_replays import csv_records
+from hearts_replays.json_records import to_json
+from hearts_replays.notation import SEPARATOR, to_text
+from hearts_replays.reading import Fault
+from hearts_replays.records import HandRecord
+from hearts_services.cli.reading import File, read_file, report_fault, write
+
+Format = Literal["json", "text", "csv"]
+
+
+def convert(file: File, /, *, to: Annotated[Format, Parameter(help="The format to write.")]) -> int:
+    """Write recorded hands to standard output in another format.
+
+    JSON and text lose nothing; CSV has a row a play. A hand is converted whether or not it is
+    legal. One that cannot be understood is named on standard error, and the exit status is 2.
+
+    Example: `hearts convert friday.txt --to json > friday.jsonl`
+    """
+    status = number = 0
+    for item in read_file(file):
+        if isinstance(item, Fault):
+            status = report_fault(item)
+        else:
+            number += 1
+            write(_converted(item.record, number, to))
+    return status
+
+
+def _converted(record: HandRecord, number: int, to: Format) -> str:
+    match to:
+        case "json":
+            return to_json(record) + "\n"
+        case "text":
+            return ("" if number == 1 else SEPARATOR) + to_text(record)
+        case "csv":
+            return (csv_records.HEADER if number == 1 else "") + csv_records.csv_rows(
+                record, number
+            )
