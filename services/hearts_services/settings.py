@@ -2,6 +2,7 @@
 
 import difflib
 import hashlib
+import ipaddress
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -33,6 +34,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     queue_url: str | None = None  # None: the same Redis as the events
     public_url: str | None = None
     rate_limits: bool = True
+    trusted_proxies: str = "127.0.0.1,::1"  # or "none"
+    sign_up: str = "open"
+    backups: int | None = None  # None: a week's for the private Redis, else none
     workers: int = 1
     log_level: str = "warning"
     log_format: str | None = None  # None: console on a terminal, else json
@@ -53,6 +57,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     def replay_path(self, table: str, hand: int) -> Path:
         return self.replays_dir / table / f"hand-{hand:03}.json"
+
+    @property
+    def backups_dir(self) -> Path:
+        return self.data_dir / "backups"
 
     @property
     def keys_dir(self) -> Path:
@@ -151,6 +159,19 @@ def _host(text: str) -> str:
     return host
 
 
+def _networks(text: str) -> str:
+    if text.lower() == "none":
+        return "none"
+    try:
+        return ",".join(_network(part.strip()) for part in text.split(","))
+    except ValueError:
+        raise ValueError("must be none, or addresses and networks such as ::1,10.0.0.0/8") from None
+
+
+def _network(text: str) -> str:
+    return str(ipaddress.ip_network(text) if "/" in text else ipaddress.ip_address(text))
+
+
 def _folder(text: str) -> Path:
     if not text:
         raise ValueError("must name a folder")
@@ -201,6 +222,9 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "queue_url": _redis_url,
     "public_url": _public_url,
     "rate_limits": _switch,
+    "trusted_proxies": _networks,
+    "sign_up": _one_of(("open", "invite")),
+    "backups": _number(0, 1000),
     "workers": _number(1, MAX_WORKERS),
     "log_level": _one_of(LOG_LEVELS),
     "log_format": _one_of(LOG_FORMATS),

@@ -52,12 +52,21 @@ class ApiOptions(StoreOptions):
         Flag, _flag("URL", "The address that players use, behind a proxy or tunnel.")
     ] = None
     rate_limits: Annotated[Flag, _flag("on|off", "Off is for load tests. Default: on.")] = None
+    trusted_proxies: Annotated[
+        Flag, _flag("LIST", "Whose X-Forwarded-For to believe, or none. Default: 127.0.0.1,::1.")
+    ] = None
+    sign_up: Annotated[
+        Flag, _flag("open|invite", "With invite, a new player needs an invitation. Default: open.")
+    ] = None
 
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class ServeOptions(ApiOptions):
     workers: Annotated[Flag, _flag("N", "Processes that play bots' turns. Default: 1.")] = None
+    backups: Annotated[
+        Flag, _flag("N", "Daily backups to keep. Default: 7 for the private Redis, else 0.")
+    ] = None
 
 
 def settings_from(options: StoreOptions | None, **flags: object) -> Settings:
