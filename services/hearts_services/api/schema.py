@@ -1,13 +1,33 @@
 """The OpenAPI document, at /schema/openapi.json."""
 
+import re
 from importlib.metadata import version
+from typing import Any
 
+import msgspec
+from litestar import Request
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityRequirement, SecurityScheme
 
+from hearts_services.api.errors import MEDIA_TYPE, ProblemDocument
+
 # For a route that needs no token, or can do without one.
 OPEN: list[SecurityRequirement] = [{}, {"token": []}]
+
+_PROBLEM = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDocument"}}}
+_PROBLEMS = {
+    "400": "The request cannot be understood.",
+    "401": "The token is missing or unknown.",
+    "403": "You may not do that.",
+    "404": "There is no such thing.",
+    "409": "A rule refuses it. `rule` says which.",
+    "413": "The body is too large.",
+    "422": "The Idempotency-Key was used for another request.",
+    "429": "A limit has been reached.",
+    "503": "The server cannot do it now. Try again, with the same Idempotency-Key.",
+}
+_ONLY_FOR_CHANGES = ("409", "413", "422")
 
 
 def openapi_config() -> OpenAPIConfig:
@@ -20,5 +40,42 @@ def openapi_config() -> OpenAPIConfig:
         components=Components(security_schemes={"token": SecurityScheme("http", scheme="bearer")}),
         security=[{"token": []}],
         # The other renderers are pages that load scripts from other hosts.
-        render_plugins=[JsonRenderPlugin()],
+        render_plugins=[_Corrected()],
     )
+
+
+class _Corrected(JsonRenderPlugin):
+    """Puts right what Litestar assumes of errors, optional bodies and tuples."""
+
+    def render(self, request: Request[Any, Any, Any], openapi_schema: dict[str, Any]) -> bytes:
+        document = _with_plain_tuples(openapi_schema)
+        document["components"]["schemas"] |= msgspec.json.schema(ProblemDocument)["$defs"]
+        for path in document["paths"].values():
+            for method, operation in path.items():
+                _correct(method, operation)
+        return super().render(request, document)
+
+
+def _correct(method: str, operation: dict[str, Any]) -> None:
+    operation["summary"] = re.split(r"(?<=\.)\s", operation.get("description", ""))[0]
+    operation["responses"] |= {
+        status: {"description": description, "content": _PROBLEM}
+        for status, description in _PROBLEMS.items()
+        if method != "get" or status not in _ONLY_FOR_CHANGES
+    }
+    body = operation.get("requestBody", {})
+    schema = body.get("content", {}).get("application/json", {}).get("schema", {})
+    if {"type": "null"} in schema.get("oneOf", ()):
+        body["required"] = False
+
+
+def _with_plain_tuples(node: Any) -> Any:
+    """Litestar writes the items of `tuple[X, ...]` as one of X and anything, which no X is."""
+    if isinstance(node, list):
+        return [_with_plain_tuples(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if {} in node.get("oneOf", ()):
+        choices = [choice for choice in node["oneOf"] if choice]
+        node = choices[0] if len(choices) == 1 else {"oneOf": choices}
+    return {name: _with_plain_tuples(value) for name, value in node.items()}

@@ -1,0 +1,1 @@
+"""The terminal client. It knows the server only through the HTTP API."""

@@ -1,0 +1,49 @@
+"""Keeping up with a table's events, and holding its history to the receipt that we kept."""
+
+import time
+from contextlib import suppress
+
+import httpx
+import msgspec
+
+from hearts_events.receipts import Receipt
+from hearts_services.client import Client
+from hearts_services.terminal.telling import Json
+
+# The server sends a heartbeat well within this.
+_SILENCE_SECONDS = 45
+
+
+def events_after(client: Client, table: str, after: int) -> list[Json]:
+    events: list[Json] = []
+    while page := client.call("GET", f"/tables/{table}/events?after={after + len(events)}")[
+        "events"
+    ]:
+        events += page
+    return events
+
+
+def wait_for_change(client: Client, table: str, after: int) -> None:
+    """Returns at the next event, or when the connection is lost and it is time to look again."""
+    path = f"/tables/{table}/stream?after={after}"
+    with (
+        suppress(httpx.TransportError),
+        client.http.stream(
+            "GET", path, headers=client.authorization, timeout=_SILENCE_SECONDS
+        ) as answer,
+    ):
+        if any(line.startswith("data:") for line in answer.iter_lines()):
+            return
+    time.sleep(1)
+
+
+def doubt_about(receipt: Receipt, events: list[Json]) -> str | None:
+    """A warning, if the table's events from the first on do not bear the receipt out."""
+    if any(event["hash"] == receipt.head for event in events[receipt.seq - 1 : receipt.seq]):
+        return None
+    if any(event["type"] == "Restored" for event in events[: receipt.seq]):
+        return f"Your move at event {receipt.seq} was lost when the server restored a backup."
+    return (
+        f"WARNING: the server's history contradicts your receipt for event {receipt.seq}."
+        f" Keep this as proof: {msgspec.json.encode(receipt).decode()}"
+    )

@@ -1,0 +1,114 @@
+"""A player's games: listing them, and making or joining one."""
+
+import re
+from typing import NamedTuple
+
+import msgspec
+
+from hearts_engine import Malformed
+from hearts_engine.bots import LEVELS
+from hearts_engine.options import read_rules
+from hearts_services.client import Client, Rejected, nonce_for
+from hearts_services.terminal.profile import Profile
+from hearts_services.terminal.screen import ask, say
+from hearts_services.terminal.table import Sitting
+from hearts_services.terminal.telling import Json
+
+_HELP = (
+    "  NUMBER        go back to that game",
+    "  new           play against bots; for example: new five-kitty hands=4 bot=expert",
+    "  new people=3  make a table for three people, with bots in any other seats",
+    "  join LINK     take a seat by an invitation",
+    "  quit",
+)
+_LINK = re.compile(r"(https?://\S+?)/tables/([0-9a-f]+)(?:/join\?invite=([0-9a-f]+))?/?")
+_FINISHED_SHOWN = 5
+
+
+class Link(NamedTuple):
+    server: str
+    table: str
+    invite: str | None
+
+
+def read_link(text: str) -> Link:
+    if not (found := _LINK.fullmatch(text.strip("<>"))):
+        raise Malformed("A link looks like http://HOST/tables/ID/join?invite=CODE.")
+    return Link(found[1], found[2], found[3])
+
+
+def sign_in(client: Client, profile: Profile, name: str | None) -> None:
+    client.token = profile.account(client.url).token
+    try:
+        me = client.call("GET", "/me")
+        say(f"You are {me['name']}, at {client.url}.")
+    except Rejected as refusal:
+        if refusal.http_status != 401:
+            raise
+        if client.token:
+            say("This server no longer knows you, so you start as a new player.")
+        client.token = None
+        client.sign_up(name or ask("Your name: "))
+    profile.keep(client.url, client.token)
+
+
+def run_lobby(client: Client, profile: Profile) -> None:
+    while True:
+        tables = _list_games(client)
+        command, *words = ask("> ").split() or [""]
+        try:
+            if table := _choose(client, tables, command.lower(), words):
+                Sitting(client, profile, table).run()
+        except (Rejected, Malformed) as refusal:
+            say(str(refusal), style="yellow")
+
+
+def follow(client: Client, link: Link) -> str:
+    """Joins the link's table, if it is an invitation, and returns the table's id."""
+    if link.invite:
+        path = f"/tables/{link.table}"
+        commitment = client.call("GET", f"{path}/invitation?invite={link.invite}")["commitment"]
+        client.call("POST", f"{path}/join", {"invite": link.invite, **nonce_for(commitment)})
+    return link.table
+
+
+def _choose(client: Client, tables: list[Json], command: str, words: list[str]) -> str | None:
+    numbered = {str(number): str(table["id"]) for number, table in enumerate(tables, 1)}
+    if command == "new":
+        return _make_table(client, words)
+    if command == "join":
+        return follow(client, read_link("".join(words)))
+    if command and command != "help" and command not in numbered:
+        raise Malformed("That is neither a command nor the number of a game.")
+    return numbered.get(command)
+
+
+def _list_games(client: Client) -> list[Json]:
+    tables = client.call("GET", "/me/tables")["tables"]
+    going = [table for table in tables if table["status"] in ("waiting", "playing")]
+    shown = going + [table for table in tables if table not in going][:_FINISHED_SHOWN]
+    say("", "Your games:" if shown else "You have no games yet.")
+    for number, table in enumerate(shown, 1):
+        states = {"waiting": "not started", "playing": f"hand {table['hand']}"}
+        state = "YOUR TURN" if table["your_turn"] else states.get(table["status"], "finished")
+        names = ", ".join(filter(None, table["names"]))
+        say(f"{number:3}  {table['preset']}, {state}: {names}")
+    say("", *_HELP)
+    return shown
+
+
+def _make_table(client: Client, words: list[str]) -> str:
+    own = dict(word.lower().split("=", 1) for word in words if re.match("(?i)(people|bot)=", word))
+    rules = read_rules([word for word in words if word.lower().partition("=")[0] not in own])
+    people, level = own.get("people", "1"), own.get("bot", "medium")
+    if people not in map(str, range(1, rules.players + 1)):
+        raise Malformed(f"`people` must be from 1 to {rules.players} with these rules.")
+    if level not in LEVELS:
+        raise Malformed(f"`bot` must be one of {', '.join(LEVELS)}.")
+    bots = [level] * (rules.players - int(people))
+    # Play must not start before our nonce is in.
+    body = {"rules": msgspec.to_builtins(rules), "bots": bots, "start": people != "1"}
+    view = client.call("POST", "/tables", body)
+    step = "start" if people == "1" else "nonce"
+    client.call("POST", f"/tables/{view['id']}/{step}", nonce_for(view["commitment"]))
+    return str(view["id"])

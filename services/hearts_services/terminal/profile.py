@@ -1,0 +1,58 @@
+"""What the terminal client keeps between runs: for each server, a token and the latest receipts."""
+
+from pathlib import Path
+
+import msgspec
+import platformdirs
+from msgspec import Struct, field
+
+from hearts_events.receipts import Receipt
+from hearts_services.errors import CommandError
+from hearts_services.files import write_whole
+
+
+class Account(Struct):
+    token: str | None = None
+    # By table.
+    receipts: dict[str, Receipt] = field(default_factory=dict)
+
+
+class _Saved(Struct):
+    last_server: str | None = None
+    servers: dict[str, Account] = field(default_factory=dict)
+
+
+class Profile:
+    """It reads the file again for each change, since another terminal may share it."""
+
+    def __init__(self, path: Path | None) -> None:
+        folder = platformdirs.user_config_path("hearts-server", appauthor=False)
+        self.path = path or folder / "player.json"
+
+    @property
+    def last_server(self) -> str | None:
+        return self._read().last_server
+
+    def account(self, server: str) -> Account:
+        return self._read().servers.get(server, Account())
+
+    def keep(self, server: str, token: str | None, receipt: Receipt | None = None) -> None:
+        saved = self._read()
+        account = saved.servers.setdefault(server, Account())
+        saved.last_server, account.token = server, token
+        if receipt:
+            account.receipts[receipt.table] = receipt
+        try:
+            write_whole(self.path, msgspec.json.format(msgspec.json.encode(saved)))
+        except OSError as error:
+            raise CommandError(f"Cannot write {self.path}: {error.strerror}.") from None
+
+    def _read(self) -> _Saved:
+        try:
+            return msgspec.json.decode(self.path.read_text("utf-8-sig"), type=_Saved)
+        except FileNotFoundError:
+            return _Saved()
+        except OSError as error:
+            raise CommandError(f"Cannot read {self.path}: {error.strerror}.") from None
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise CommandError(f"{self.path} is not a profile of hearts play: {error}.") from None

@@ -1,0 +1,176 @@
+"""Sitting at one table."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from hearts_engine import Malformed
+from hearts_events.receipts import Receipt
+from hearts_replays.notation.words import read_cards
+from hearts_services.cli.sheet import result_line, score_sheet
+from hearts_services.client import Client, Rejected, nonce_for
+from hearts_services.terminal.following import doubt_about, events_after, wait_for_change
+from hearts_services.terminal.profile import Profile
+from hearts_services.terminal.screen import ask, console, say
+from hearts_services.terminal.telling import Json, names_of, position, question, tell
+
+_HELP = (
+    "Type cards to pass or play them, such as QS or 10h 2c AD. Enter goes on waiting. Or:",
+    "  scores, rules   read them",
+    "  wink            tell your partner: let's shoot the moon",
+    "  bots, start     as the host: fill the empty seats with bots; start play",
+    "  away, return    have a bot play for you; take your seat back",
+    "  save            write the log and your latest receipt, for hearts verify",
+    "  back            to your games; your seat is kept",
+    "  leave           give up your seat for good",
+    "  quit",
+)
+_MOVE_TYPES = {"passing": "pass", "discarding": "discard"}
+
+
+class Sitting:
+    def __init__(self, client: Client, profile: Profile, table: str) -> None:
+        self._client, self._profile, self._table = client, profile, table
+        self._view: Json = {}
+        self._seen = 0
+
+    def run(self) -> None:
+        """Until the player goes back to their games."""
+        self._catch_up()
+        while True:
+            self._look()
+            if self._is_others_turn() and self._waited():
+                continue
+            self._show()
+            line = ask("> ")
+            try:
+                if line.lower() == "back" or (line.lower() == "leave" and self._left()):
+                    return
+                self._obey(line)
+            except (Rejected, Malformed) as refusal:
+                say(str(refusal), style="yellow")
+
+    def _catch_up(self) -> None:
+        events = events_after(self._client, self._table, 0)
+        if (receipt := self._receipt()) and (doubt := doubt_about(receipt, events)):
+            say(doubt, style="bold yellow")
+        seat = self._call("GET", "")["seat"]
+        own = (it["seq"] for it in events if it["origin"] == "player" and it.get("seat") == seat)
+        self._seen = max(own, default=0)
+        say("Type help at any prompt to see what you can do.")
+
+    def _look(self) -> None:
+        self._view = self._call("GET", "")
+        if self._view["version"] < self._seen:
+            self._catch_up()
+        if self._view["wants_nonce"]:
+            with suppress(Rejected):
+                self._call("POST", "/nonce", nonce_for(self._view["commitment"]))
+        for event in events_after(self._client, self._table, self._seen):
+            if event["seq"] <= self._view["version"] and (told := tell(event, self._view)):
+                say(told)
+        self._seen = self._view["version"]
+
+    def _is_others_turn(self) -> bool:
+        view = self._view
+        if view["phase"] == "waiting":
+            is_full = all(seat["name"] for seat in view["seats"])
+            return not (is_full and view["host"] == view["seat"])
+        return view["phase"] != "finished" and not view["prompt"] and not view["stopped"]
+
+    def _waited(self) -> bool:
+        """False if the player would rather type something."""
+        view = self._view
+        people = [view["seats"][seat] for seat in view["waiting_for"]]
+        if view["phase"] == "waiting":
+            link = f"{self._client.url}/tables/{self._table}/join?invite={view['invite']}"
+            say(f"Invite people with {link}", "Waiting for the game to start. Ctrl-C for commands.")
+        elif awaited := [seat["name"] for seat in people if not seat["bot"]]:
+            say(f"Waiting for {', '.join(awaited)}. Ctrl-C for commands.", style="dim")
+        try:
+            wait_for_change(self._client, self._table, self._seen)
+        except KeyboardInterrupt:
+            return False
+        return True
+
+    def _show(self) -> None:
+        say("")
+        if self._view["phase"] == "finished":
+            self._scores()
+            say(result_line(names_of(self._view), self._view["winners"]), "Type back, or save.")
+            return
+        say(*position(self._view))
+        if self._view["prompt"]:
+            say(question(self._view), style="bold")
+
+    def _obey(self, line: str) -> None:
+        commands: dict[str, Callable[[], object]] = {
+            "": lambda: None,
+            "leave": lambda: None,
+            "help": lambda: say(*_HELP),
+            "scores": self._scores,
+            "rules": self._rules,
+            "bots": self._fill_with_bots,
+            "start": lambda: self._call("POST", "/start"),
+            "away": lambda: self._call("PUT", "/stand-in", {"bot": "medium"}),
+            "return": lambda: self._call("DELETE", "/stand-in"),
+            "save": self._save,
+            "wink": lambda: self._move({"type": "wink"}),
+            "add": lambda: self._move({"type": "moon", "choice": "add"}),
+            "subtract": lambda: self._move({"type": "moon", "choice": "subtract"}),
+        }
+        commands.get(line.lower(), lambda: self._choose(line))()
+
+    def _choose(self, line: str) -> None:
+        try:
+            cards = [card for word in line.replace(",", " ").split() for card in read_cards(word)]
+        except ValueError as fault:
+            raise Malformed(f"{fault} Type help for the commands.") from None
+        if kind := _MOVE_TYPES.get(self._view["phase"]):
+            self._move({"type": kind, "cards": cards})
+        elif len(cards) == 1:
+            self._move({"type": "play", "card": cards[0]})
+        else:
+            raise Malformed("Play one card.")
+
+    def _move(self, move: Json) -> None:
+        answer = self._call("POST", "/moves", move | {"prompt": self._view["prompt"]})
+        receipt = msgspec.convert(answer["receipt"], Receipt)
+        self._profile.keep(self._client.url, self._client.token, receipt)
+
+    def _scores(self) -> None:
+        console.print(score_sheet(names_of(self._view), self._call("GET", "/sheet")))
+
+    def _rules(self) -> None:
+        for section in self._client.call("POST", "/rules", self._view["rules"])["sections"]:
+            say(f"{section['heading']}: {' '.join(section['sentences'])}")
+
+    def _fill_with_bots(self) -> None:
+        for number, seat in enumerate(self._view["seats"]):
+            if not seat["name"]:
+                self._call("PUT", f"/seats/{number}", {"bot": "medium"})
+
+    def _save(self) -> None:
+        for name, content in {"log": self._call("GET", "/log"), "receipt": self._receipt()}.items():
+            path = Path(f"hearts-{self._table}-{name}.json")
+            try:
+                if content:
+                    path.write_bytes(msgspec.json.encode(content))
+                    say(f"Wrote {path}")
+            except OSError as error:
+                say(f"Cannot write {path}: {error.strerror}.", style="yellow")
+
+    def _left(self) -> bool:
+        if ask("Give up your seat for good? Type yes: ").lower() != "yes":
+            return False
+        self._call("POST", "/leave")
+        return True
+
+    def _receipt(self) -> Receipt | None:
+        return self._profile.account(self._client.url).receipts.get(self._table)
+
+    def _call(self, method: str, path: str, body: object = None) -> Json:
+        answer: Json = self._client.call(method, f"/tables/{self._table}{path}", body)
+        return answer
