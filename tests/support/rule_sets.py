@@ -56,7 +56,7 @@ def random_rules(rng: random.Random) -> Rules:
         deck = _random_deck(rng) if rng.random() < 0.5 else {}
         options = {name: rng.choice(each) for name, each in VALUES.items() if rng.random() < 0.3}
         try:
-            return make_rules(rng.choice(PRESETS), **deck, **options)
+            return make_rules(rng.choice(PRESETS), **(deck | options))
         except Malformed:
             continue
 
