@@ -32,6 +32,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     data_dir: Path = msgspec.field(default_factory=default_data_dir)
     redis_url: str | None = None  # None: a private Redis in the data folder
     queue_url: str | None = None  # None: the same Redis as the events
+    wait_replicas: int = 0
     public_url: str | None = None
     rate_limits: bool = True
     trusted_proxies: str = "127.0.0.1,::1"  # or "none"
@@ -220,6 +221,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "data_dir": _folder,
     "redis_url": _redis_url,
     "queue_url": _redis_url,
+    "wait_replicas": _number(0, 9),
     "public_url": _public_url,
     "rate_limits": _switch,
     "trusted_proxies": _networks,

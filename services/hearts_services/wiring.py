@@ -36,7 +36,7 @@ async def open_services(
     settings: Settings, clock: Clock = time.time, remember: int = 200
 ) -> AsyncIterator[Services]:
     """`remember` is how many tables to keep in memory."""
-    async with connect(settings.store_url) as redis:
+    async with connect(settings.store_url, settings.wait_replicas) as redis:
         services = Services(settings, redis, clock, remember)
         try:
             yield services

@@ -11,7 +11,7 @@ from hearts_engine.table.evolve import evolve, fold, opened
 from hearts_engine.table.state import Table
 from hearts_events.envelope import Entry, Unreadable, first_link, seal, unseal
 from hearts_events.store import layout
-from hearts_events.store.connection import Client, script
+from hearts_events.store.connection import Client, on_primaries, script
 from hearts_events.store.stored import (
     Private,
     Snapshot,
@@ -44,7 +44,7 @@ class Done(NamedTuple):
 class TableStore:
     def __init__(self, redis: Client, remember: int = 20_000) -> None:
         self.redis = redis
-        self._append = script(redis, "append")
+        self._append, self._done = script(redis, "append"), script(redis, "done")
         self._remember = remember
         self._recent: OrderedDict[str, Stored] = OrderedDict()
 
@@ -106,13 +106,14 @@ class TableStore:
         return self._keep(Stored(table, entries[-1].hash if entries else head, private, new))
 
     async def done(self, table_id: str, command: CommandId) -> Done | None:
-        value = await self.redis.hget(layout.table_key(table_id, "commands"), command.id)
+        value = await self._done([layout.table_key(table_id, "commands")], [command.id])
         return _done(value) if value else None
 
     async def has_room(self) -> bool:
-        memory = await self.redis.info("memory")
-        limit = memory.get("maxmemory", 0)
-        return not limit or bool(memory["used_memory"] < ROOM * limit)
+        return all(
+            not memory.get("maxmemory") or memory["used_memory"] < ROOM * memory["maxmemory"]
+            for memory in await on_primaries(self.redis, "INFO", "memory")
+        )
 
     async def _snapshot(self, table_id: str) -> Snapshot | None:
         key = layout.projection_key(layout.partition_of(table_id), "snapshots")

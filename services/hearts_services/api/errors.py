@@ -12,11 +12,12 @@ from redis.exceptions import OutOfMemoryError, RedisError
 
 from hearts_engine.errors import Malformed, Refused, RuleId
 from hearts_events.envelope import Unreadable
+from hearts_events.store.replicas import NotReplicated
 from hearts_services.problems import Problem
 
 MEDIA_TYPE = "application/problem+json"
 LARGEST_BODY = 64 * 1024
-_ABOUT_WHO_ASKS = ("not-seated", "host-only")
+_ABOUT_WHO_ASKS = ("not-seated", "host-only", "opener-only", "arbiter-only")
 
 _log = structlog.get_logger()
 
@@ -61,6 +62,9 @@ def explain_failure(request: Request[Any, Any, Any], error: Exception) -> tuple[
         case OutOfMemoryError():
             _log.error("Redis is out of memory")
             return 503, "The server's Redis is out of memory, so nothing was changed."
+        case NotReplicated():
+            _log.warning("too few replicas confirmed a write")
+            return 503, "The server could not make that safe yet. Try again, with the same key."
         case RedisError():
             _log.warning("Redis is away", cause=type(error).__name__)
             return 503, "The server cannot reach its Redis. Try again, with the same key."

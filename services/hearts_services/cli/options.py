@@ -35,6 +35,9 @@ class StoreOptions:
     queue_url: Annotated[Flag, _flag("URL", "A Redis for the job queues. Default: the same.")] = (
         None
     )
+    wait_replicas: Annotated[
+        Flag, _flag("N", "Replicas that must have a write before it is acknowledged. Default: 0.")
+    ] = None
     log_level: Annotated[Flag, _flag("LEVEL", "debug, info, warning (default) or error.")] = None
     log_format: Annotated[
         Flag, _flag("FORMAT", "json or console. Default: console on a terminal.")

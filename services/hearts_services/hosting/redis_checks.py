@@ -7,6 +7,8 @@ from typing import Any, cast
 import redis
 import structlog
 from redis.backoff import NoBackoff
+from redis.connection import parse_url
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 from redis.retry import Retry
 
 from hearts_services.errors import CommandError, hide_passwords
@@ -16,6 +18,7 @@ from hearts_services.settings import Settings
 log = structlog.get_logger(__name__)
 
 TIMEOUT_SECONDS = 3
+OLDEST_WAITING = (7, 2)
 _DURABILITY = ("appendonly", "appendfsync", "no-appendfsync-on-rewrite")
 
 
@@ -49,16 +52,48 @@ def check_private_redis(settings: Settings) -> None:
 
 def check_given_redis(settings: Settings, *, warn: bool = True) -> None:
     """Refuse a --redis-url or --queue-url that cannot work, and warn of what it could lose."""
-    if settings.queue_url:
-        # Lost jobs are made again from the events, so this one need not be durable.
-        _inspect(settings.queue_url)
+    # Lost jobs are made again from the events, so their Redis need not be durable.
+    if settings.queue_url and _inspect(settings.queue_url).get("cluster_enabled"):
+        raise CommandError("The job queues cannot be on a cluster. Give a plain --queue-url.")
     if settings.redis_url:
         config = _inspect(settings.redis_url)
-        for risk in risks(config) if warn else []:
+        if config.get("cluster_enabled"):
+            _check_cluster(settings)
+        if settings.wait_replicas:
+            _check_waiting(config)
+        for risk in risks(config, settings.wait_replicas) if warn else []:
             log.warning(risk)
+    elif settings.wait_replicas:
+        raise CommandError("The private Redis has no replicas. Give --redis-url, or wait for none.")
 
 
-def risks(config: Mapping[str, Any]) -> list[str]:
+def _check_cluster(settings: Settings) -> None:
+    if not settings.queue_url:
+        raise CommandError(
+            "That Redis is a cluster, which cannot hold the job queues."
+            " Give a plain Redis for them as --queue-url."
+        )
+    place = parse_url(settings.store_url)  # type: ignore[no-untyped-call]
+    if "path" in place:
+        raise CommandError("That Redis is a cluster. Give one of its nodes as redis://HOST:PORT.")
+    try:
+        with connect(settings.store_url) as client:
+            state: Any = client.execute_command("CLUSTER INFO")
+    except redis.RedisError as error:
+        raise CommandError(f"Cannot use the cluster: {error}") from None
+    if int(state["cluster_slots_assigned"]) < REDIS_CLUSTER_HASH_SLOTS:
+        raise CommandError(
+            "That Redis is in cluster mode, but its cluster is not formed."
+            " Run `redis-cli --cluster create` first."
+        )
+
+
+def _check_waiting(config: Mapping[str, Any]) -> None:
+    if _version(config) < OLDEST_WAITING or not config.get("aof_enabled"):
+        raise CommandError("--wait-replicas needs Redis 7.2 or later, with `appendonly yes`.")
+
+
+def risks(config: Mapping[str, Any], wait_replicas: int = 0) -> list[str]:
     """What a Redis with these settings could lose, and the cure for each."""
     found = []
     if "appendonly" not in config:
@@ -92,7 +127,16 @@ def risks(config: Mapping[str, Any]) -> list[str]:
             "This Redis evicts expiring keys when its memory is full: a repeated request may"
             " not be recognised. Set `maxmemory-policy noeviction`."
         )
+    if not wait_replicas and (config.get("connected_slaves") or config.get("role") == "slave"):
+        found.append(
+            "This Redis has replicas, and a failover can lose acknowledged moves that had not"
+            " reached them. Give --wait-replicas 1."
+        )
     return found
+
+
+def _version(facts: Mapping[str, Any]) -> tuple[int, ...]:
+    return tuple(int(part) for part in str(facts.get("redis_version", "0")).split(".")[:2])
 
 
 def _inspect(url: str) -> dict[str, Any]:
@@ -106,10 +150,11 @@ def _inspect(url: str) -> dict[str, Any]:
         raise CommandError(f"Cannot reach {name}: {error} Is it running?") from None
     except (redis.RedisError, ValueError, TypeError) as error:
         raise CommandError(f"Cannot use {name}: {error}") from None
-    version = str(facts.get("redis_version", "0"))
-    if tuple(int(part) for part in version.split(".")[:2]) < OLDEST_REDIS:
+    if _version(facts) < OLDEST_REDIS:
+        version = facts.get("redis_version", "0")
         raise CommandError(f"{name} is version {version}; the service needs 7.0 or later.")
-    if facts.get("role") == "slave":
+    # Any node of a cluster leads to the others.
+    if facts.get("role") == "slave" and not facts.get("cluster_enabled"):
         raise CommandError(f"{name} is a read-only replica. Give its primary's address.")
     return facts
 

@@ -1,12 +1,14 @@
-"""The projector's process: it follows every partition's feed, and hands out what falls due."""
+"""The projector's process: it follows its partitions' feeds, and hands out what falls due."""
 
 import asyncio
 import signal
+import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 
 import structlog
+from msgspec.structs import replace
 from redis import Redis
 from redis.exceptions import RedisError
 
@@ -16,11 +18,13 @@ from hearts_events.store.projector import Projector
 from hearts_services.settings import Settings
 from hearts_services.wiring import Services, open_services
 from hearts_services.workers.queues import Dispatcher
+from hearts_services.workers.sharing import CALL_SECONDS, SILENCE_SECONDS, Roll
 
 _SWEEP_SECONDS = 0.5
 # Under load, changes gather for this long and go in one batch.
 _GATHER_SECONDS = 0.03
 _RETRY_SECONDS = 0.5
+_IDLE_SECONDS = 0.2
 
 _log = structlog.get_logger()
 
@@ -31,7 +35,8 @@ def run_projector(settings: Settings) -> None:
 
 
 async def _until_signalled(settings: Settings) -> None:
-    async with open_services(settings, remember=20_000) as services:
+    # Nothing that it writes is acknowledged to anyone.
+    async with open_services(replace(settings, wait_replicas=0), remember=20_000) as services:
         work = asyncio.create_task(project(services))
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, work.cancel)
@@ -41,27 +46,42 @@ async def _until_signalled(settings: Settings) -> None:
 async def project(services: Services) -> None:
     """Runs until it is cancelled."""
     called_for = asyncio.Event()
-    with Redis.from_url(services.settings.jobs_url, socket_timeout=SOCKET_SECONDS) as jobs:
-        dispatcher = Dispatcher(jobs)
+    jobs = Redis.from_url(services.settings.jobs_url, socket_timeout=SOCKET_SECONDS)
+    with jobs, closing(Roll(jobs)) as roll:
+        dispatcher, swept, share = Dispatcher(jobs), time.monotonic(), ""
 
-        async def follow(projector: Projector) -> None:
-            if rows := await projector.advance():
+        async def call_roll() -> None:
+            # One that cannot reach the events falls silent, so that the others take its part.
+            await asyncio.to_thread(roll.call, working=time.monotonic() - swept < SILENCE_SECONDS)
+            await asyncio.sleep(CALL_SECONDS)
+
+        async def follow(partition: str, projector: Projector) -> None:
+            if partition not in share:
+                await asyncio.sleep(_IDLE_SECONDS)
+            elif rows := await projector.advance():
                 if any(row.projection == "due" and row.command == "ZADD" for row in rows):
                     called_for.set()
                 await asyncio.sleep(_GATHER_SECONDS)
 
         async def sweep() -> None:
+            nonlocal swept, share
+            if (latest := roll.share()) != share:
+                share = latest
+                _log.info("projecting", partitions=share)
             with suppress(TimeoutError):
                 await asyncio.wait_for(called_for.wait(), _SWEEP_SECONDS)
             called_for.clear()
-            if due := await services.projections.due(services.clock()):
+            due = await services.projections.due(services.clock(), share)
+            swept = time.monotonic()
+            if due:
                 await asyncio.to_thread(dispatcher.dispatch, due)
 
         async with asyncio.TaskGroup() as group:
             group.create_task(_for_ever(sweep))
+            group.create_task(_for_ever(call_roll))
             for partition in PARTITIONS:
                 projector = Projector(services.store, partition)
-                group.create_task(_for_ever(partial(follow, projector)))
+                group.create_task(_for_ever(partial(follow, partition, projector)))
 
 
 async def _for_ever(step: Callable[[], Awaitable[None]]) -> None:

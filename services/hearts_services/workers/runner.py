@@ -6,8 +6,6 @@ from contextlib import AsyncExitStack, ExitStack
 from contextvars import ContextVar
 
 from redis import Redis
-from rq import SimpleWorker
-from rq.serializers import JSONSerializer
 
 from hearts_events.store.projections import Due
 from hearts_events.store.rows import Job
@@ -16,6 +14,7 @@ from hearts_services.wiring import Services, open_services
 from hearts_services.workers.bots import play_bots
 from hearts_services.workers.clocks import run_out_clock
 from hearts_services.workers.exports import export_hands
+from hearts_services.workers.patience import work_until_stopped
 from hearts_services.workers.queues import open_queue
 from hearts_services.workers.warmth import warming_up
 
@@ -37,9 +36,7 @@ def run_worker(settings: Settings, queue: str) -> None:
         if queue == "bots":
             stack.enter_context(warming_up())
         redis = stack.enter_context(Redis.from_url(settings.jobs_url))
-        # It does not fork: that costs more than most jobs, and would lose the warm bots.
-        worker = SimpleWorker(open_queue(redis, queue), connection=redis, serializer=JSONSerializer)
-        worker.work(logging_level="WARNING")
+        work_until_stopped(open_queue(redis, queue))
 
 
 def perform(job: Job, table: str, score: int) -> None:

@@ -1,0 +1,50 @@
+"""An RQ worker that outlasts its Redis being away or full. RQ's own quits, or waits a minute."""
+
+import signal
+import time
+from contextlib import suppress
+from typing import Any
+
+import structlog
+from redis.exceptions import RedisError
+from rq import Queue, SimpleWorker
+from rq.exceptions import StopRequested
+from rq.serializers import JSONSerializer
+
+_RETRY_SECONDS = 0.5
+
+_log = structlog.get_logger()
+
+
+# It does not fork: that costs more than most jobs, and would lose the warm bots.
+class _Worker(SimpleWorker):
+    max_connection_wait_time = 1.0
+    told_to_stop = False
+
+    def request_stop(self, *signal: Any) -> None:
+        self.told_to_stop = True
+        super().request_stop(*signal)  # type: ignore[no-untyped-call]
+
+    def subscribe(self) -> None:
+        """No commands are sent to workers, and each failed start would leave a listener behind."""
+
+
+def work_until_stopped(queue: Queue) -> None:
+    failing = False
+    with suppress(StopRequested, KeyboardInterrupt):
+        while True:
+            # RQ's handlers belong to one worker, and to none between two.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, signal.default_int_handler)
+            worker = None
+            try:
+                worker = _Worker(queue, connection=queue.connection, serializer=JSONSerializer)
+                worker.work(logging_level="WARNING")
+                failing = False
+            except RedisError as error:
+                if not failing:
+                    _log.warning("waiting for Redis", cause=type(error).__name__)
+                failing = True
+            if worker and worker.told_to_stop:
+                return
+            time.sleep(_RETRY_SECONDS)

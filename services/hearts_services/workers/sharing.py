@@ -1,0 +1,50 @@
+"""How projectors share the partitions: each calls out, and takes its part of all that it hears.
+
+Nothing is stored, so nothing goes stale. While they disagree, a partition may have two
+projectors, which is harmless, or none, which a silent one's removal ends.
+"""
+
+import secrets
+import time
+from typing import Any
+
+from redis import Redis
+
+from hearts_events.store.layout import PARTITIONS
+
+CALL_SECONDS = 0.5
+SILENCE_SECONDS = 2.5
+
+
+class Roll:
+    def __init__(self, redis: Redis) -> None:
+        self._redis: Any = redis
+        # Channels are common to all of a Redis's databases, which may serve other services.
+        self._channel = f"hearts:projectors:{redis.get_connection_kwargs().get('db', 0)}"
+        self._listener = self._redis.pubsub()
+        self._name = secrets.token_hex(8).encode()
+        self._heard: dict[bytes, float] = {}
+
+    def call(self, *, working: bool = True) -> None:
+        """Hears the others. Only one that is `working` speaks, and so claims a part."""
+        if not self._listener.subscribed:
+            self._listener.subscribe(self._channel)
+        if working:
+            self._redis.publish(self._channel, self._name)
+        heard = dict(self._heard)
+        while message := self._listener.get_message():
+            if message["type"] == "message":
+                heard[message["data"]] = time.monotonic()
+        self._heard = {name: at for name, at in heard.items() if _is_recent(at)}
+
+    def share(self) -> str:
+        """This projector's partitions: all of them, if it hears no other."""
+        names = sorted({self._name, *(name for name, at in self._heard.items() if _is_recent(at))})
+        return PARTITIONS[names.index(self._name) :: len(names)]
+
+    def close(self) -> None:
+        self._listener.close()
+
+
+def _is_recent(moment: float) -> bool:
+    return time.monotonic() - moment < SILENCE_SECONDS
