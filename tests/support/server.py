@@ -59,6 +59,16 @@ class Server:
 
     def start(self):
         """Returns once the server is ready. Later starts keep the first one's port."""
+        self.launch()
+        try:
+            self.url = eventually(self._announced_address, seconds=180)
+        except BaseException:
+            self.stop(signal.SIGKILL)
+            raise
+        self.port = httpx.URL(self.url).port
+
+    def launch(self):
+        """Starts it, and does not wait."""
         assert self.process is None or self.process.poll() is not None, "It is already running."
         with self._output_file.open("w") as output, self._log_file.open("a") as log:
             self._log_start = log.tell()
@@ -69,12 +79,6 @@ class Server:
                 stdout=output,
                 stderr=log,
             )
-        try:
-            self.url = eventually(self._announced_address, seconds=180)
-        except BaseException:
-            self.stop(signal.SIGKILL)
-            raise
-        self.port = httpx.URL(self.url).port
 
     def stop(self, how=signal.SIGTERM):
         """Returns the exit status. SIGKILL makes it a crash of the whole service."""
