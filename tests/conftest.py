@@ -5,6 +5,7 @@ import redis
 
 from hearts_services.settings import Settings
 from hearts_services.wiring import open_services
+from tests.support.browser import browser, visit  # noqa: F401 (fixtures)
 from tests.support.redis import container_redis, docker_answers, private_redis
 from tests.support.server import Server
 from tests.support.services import Clock

@@ -6,12 +6,16 @@ import secrets
 import time
 import unicodedata
 from collections.abc import Iterable
+from hmac import compare_digest
 
 from hearts_events.store.connection import Client
 from hearts_services.problems import NotSignedIn, Problem
 
 LONGEST_NAME = 64
 ERASED = "Former player"
+CODE_SECONDS = 600
+# None of these can be taken for another.
+_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _TOKEN = re.compile(r"([0-9a-f]{16})\.[0-9a-f]{48}")
 # Another process's change of a name shows after this long at most.
 _NAME_SECONDS = 60
@@ -24,6 +28,11 @@ def player_key(player: str) -> str:
     return f"hearts:player:{{{player}}}"
 
 
+# A player who was erased a moment ago must not come back as a stray field.
+_SET_IF_THERE = """#!lua
+return redis.call('EXISTS', KEYS[1]) == 1 and redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])"""
+
+
 class Players:
     def __init__(self, redis: Client) -> None:
         self._redis = redis
@@ -32,7 +41,7 @@ class Players:
     async def sign_up(self, name: str) -> tuple[str, str]:
         """A new player's id, and a token."""
         player = secrets.token_hex(8)
-        token = f"{player}.{secrets.token_hex(24)}"
+        token = _new_secret(player)
         now = int(time.time())
         fields = {"name": clean_name(name), "since": now, _token_field(token): now}
         await self._redis.hset(player_key(player), mapping=fields)
@@ -46,7 +55,79 @@ class Players:
         return found[1]
 
     async def rename(self, player: str, name: str) -> None:
-        await self._redis.hset(player_key(player), "name", clean_name(name))
+        await self._set(player, "name", clean_name(name))
+        self._names.pop(player, None)
+
+    async def issue_link(self, player: str, seconds: int | None = None) -> str:
+        """The path of a new sign-in link, for `links.public_link`.
+
+        A player has one that lasts until it is revoked, and one that lasts for so many `seconds`
+        and works once. A new link replaces the old one of its kind.
+        """
+        key = _new_secret(player)
+        if seconds is None:
+            await self._set(player, "link", _digest(key))
+        else:
+            await self._issue_brief(player, "brief-link", key, seconds)
+        return f"/sign-in?key={key}"
+
+    async def issue_code(self, player: str) -> str:
+        """A code to type on another device. It works once, and replaces any earlier one."""
+        code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(8))
+        await self._issue_brief(player, "code", code, CODE_SECONDS)
+        return f"{code[:4]}-{code[4:]}"
+
+    async def link_owner(self, key: str) -> str:
+        """Whom a link's key would sign in."""
+        if found := _TOKEN.fullmatch(key):
+            lasting = await self._redis.hget(player_key(found[1]), "link") or b""
+            if compare_digest(lasting, _digest(key).encode()) or await self._redis.exists(
+                _brief_key(_digest(key))
+            ):
+                return found[1]
+        raise NotSignedIn("That sign-in link no longer works. It may have been replaced.")
+
+    async def sign_in_by_link(self, key: str) -> tuple[str, str]:
+        """The player's id, and a new token."""
+        player = await self.link_owner(key)
+        await self._redis.delete(_brief_key(_digest(key)))
+        return player, await self._new_token(player)
+
+    async def sign_in_by_code(self, typed: str) -> tuple[str, str]:
+        """The player's id, and a new token."""
+        code = re.sub("[^0-9A-Z]", "", typed.upper())
+        if not (found := await self._redis.getdel(_brief_key(_digest(code)))):
+            raise NotSignedIn("That code is wrong, used or too old. Make a new one and try again.")
+        return found.decode(), await self._new_token(found.decode())
+
+    async def revoke(self, player: str, *kinds: str) -> None:
+        """`kinds` are "link", "brief-link" and "code"."""
+        for kind in kinds:
+            if digest := await self._redis.hget(player_key(player), kind):
+                await self._redis.delete(_brief_key(digest.decode()))
+                await self._redis.hdel(player_key(player), kind)
+
+    async def sign_out(self, player: str, token: str) -> None:
+        await self._redis.hdel(player_key(player), _token_field(token))
+
+    async def sign_out_others(self, player: str, token: str) -> None:
+        """Leaves this token as the only way in."""
+        await self.revoke(player, "link", "brief-link", "code")
+        if others := (await self._token_fields(player)) - {_token_field(token)}:
+            await self._redis.hdel(player_key(player), *others)
+
+    async def personal_data(self, player: str) -> dict[str, object]:
+        name, since, link = await self._redis.hmget(player_key(player), ["name", "since", "link"])
+        return {
+            "name": name.decode() if name else ERASED,
+            "since": int(since or 0),
+            "devices": len(await self._token_fields(player)),
+            "has_link": link is not None,
+        }
+
+    async def erase(self, player: str) -> None:
+        await self.revoke(player, "brief-link", "code")
+        await self._redis.delete(player_key(player))
         self._names.pop(player, None)
 
     async def names(self, players: Iterable[str]) -> dict[str, str]:
@@ -63,6 +144,24 @@ class Players:
                 entry = (name.decode() if name else ERASED, now + _NAME_SECONDS)
                 known[player] = self._names[player] = entry
         return {player: name for player, (name, _) in known.items()}
+
+    async def _set(self, player: str, field: str, value: str) -> None:
+        if await self._redis.eval(_SET_IF_THERE, 1, player_key(player), field, value) is None:
+            raise NotSignedIn("That player is no longer known here.")
+
+    async def _new_token(self, player: str) -> str:
+        token = _new_secret(player)
+        await self._set(player, _token_field(token), str(int(time.time())))
+        return token
+
+    async def _token_fields(self, player: str) -> set[str]:
+        fields = await self._redis.hkeys(player_key(player))
+        return {field.decode() for field in fields if field.startswith(b"token:")}
+
+    async def _issue_brief(self, player: str, kind: str, secret: str, seconds: int) -> None:
+        await self.revoke(player, kind)
+        await self._set(player, kind, _digest(secret))
+        await self._redis.set(_brief_key(_digest(secret)), player, ex=seconds)
 
 
 def clean_name(given: str) -> str:
@@ -83,6 +182,18 @@ def _is_control(char: str) -> bool:
     )
 
 
+def _new_secret(player: str) -> str:
+    return f"{player}.{secrets.token_hex(24)}"
+
+
 def _token_field(token: str) -> str:
-    # A token is random and long, so a slow hash would add nothing.
-    return "token:" + hashlib.sha256(token.encode()).hexdigest()
+    return "token:" + _digest(token)
+
+
+def _brief_key(digest: str) -> str:
+    return f"hearts:sign-in:{{{digest}}}"
+
+
+def _digest(secret: str) -> str:
+    # A secret is random, and either long or soon gone, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,19 +1,22 @@
 """The Litestar application."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from litestar import Litestar, Router
-from litestar.datastructures import CacheControlHeader
+from litestar.datastructures import CacheControlHeader, State
 
 from hearts_services.api import about, history, play, players, seats, stream, waiting
 from hearts_services.api.calls import Call
-from hearts_services.api.errors import LARGEST_BODY, answer_problem
-from hearts_services.api.limits import forget_old_addresses, rate_limits
+from hearts_services.api.errors import LARGEST_BODY
+from hearts_services.api.limits import STREAMS_A_PROCESS, Limits
+from hearts_services.api.metrics import get_metrics
 from hearts_services.api.schema import openapi_config
+from hearts_services.operating.metrics import Metrics
 from hearts_services.settings import Settings
+from hearts_services.web.rendering import answer_failure
+from hearts_services.web.routes import pages
 from hearts_services.wiring import Clock, open_services
 
 ROUTERS = [
@@ -27,24 +30,27 @@ ROUTERS = [
 ]
 
 
-def make_app(settings: Settings, clock: Clock = time.time) -> Litestar:
+def make_app(
+    settings: Settings, clock: Clock = time.time, most_streams: int = STREAMS_A_PROCESS
+) -> Litestar:
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
         async with open_services(settings, clock, remember=20_000) as app.state.services:
             await app.state.services.keys.publish()
-            forgetting = asyncio.create_task(forget_old_addresses(app))
             yield
-            forgetting.cancel()
 
     # An answer may hold a player's cards.
     api = Router("/api/v1", route_handlers=ROUTERS, cache_control=CacheControlHeader(no_store=True))
+    limits = Limits(settings.rate_limits, most_streams)
     return Litestar(
-        [api, about.ready],
+        [api, pages(), about.ready, get_metrics],
         lifespan=[lifespan],
         request_class=Call,
         request_max_body_size=LARGEST_BODY,
-        exception_handlers={Exception: answer_problem},
-        middleware=rate_limits() if settings.rate_limits else [],
+        exception_handlers={Exception: answer_failure},
+        middleware=[limits.middleware],
+        before_request=limits.before_request,
+        state=State({"limits": limits, "metrics": Metrics()}),
         openapi_config=openapi_config(),
         logging_config=None,
     )

@@ -1,6 +1,8 @@
 """A request, who it is from, and the guards that find that out."""
 
+from contextlib import suppress
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from litestar import Request
 from litestar.connection import ASGIConnection
@@ -11,13 +13,14 @@ from litestar.params import Parameter
 from hearts_engine.cards import Seat
 from hearts_engine.table.commands import Command
 from hearts_events.store.stored import Stored
-from hearts_services.problems import NotSignedIn
+from hearts_services.problems import NotAllowed, NotSignedIn
 from hearts_services.tables.access import Visitor, admit
 from hearts_services.tables.service import Key
 from hearts_services.tables.views import TableView, people_at, view_of
 from hearts_services.wiring import Services
 
 Connection = ASGIConnection[Any, Any, Any, State]
+COOKIE = "hearts"
 
 TableId = Annotated[str, Parameter(description="The table's id.")]
 IdempotencyKey = Annotated[
@@ -65,12 +68,42 @@ class Call(Request[str | None, None, State]):
         return view_of(stored, seat, names, self.services.clock())
 
 
-async def signed_in(connection: Connection, _: BaseRouteHandler) -> None:
+def token_of(connection: Connection) -> str:
+    """From the Authorization header or, for a page of ours, from the cookie."""
     scheme, _space, token = connection.headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
+    if scheme.lower() == "bearer":
+        return token.strip()
+    if COOKIE not in connection.cookies:
         raise NotSignedIn("Send your token as `Authorization: Bearer TOKEN`.")
+    require_own_page(connection)
+    return connection.cookies[COOKIE]
+
+
+def require_own_page(connection: Connection) -> None:
+    """Against forged requests: a browser says which site sent one, and no page can change that."""
+    if connection.scope.get("method") in ("GET", "HEAD"):
+        return
+    headers = connection.headers
+    if site := headers.get("sec-fetch-site"):
+        is_ours = site == "same-origin"
+    else:
+        # Over plain HTTP, browsers send only this.
+        public = urlsplit(connection.app.state.services.settings.public_url or "").netloc
+        sender = headers.get("origin", "").partition("://")[2]
+        is_ours = bool(sender) and sender in (headers.get("host"), public)
+    if not is_ours:
+        raise NotAllowed("That request did not come from one of this server's pages.")
+
+
+async def signed_in(connection: Connection, _: BaseRouteHandler) -> None:
     services: Services = connection.app.state.services
-    connection.scope["user"] = await services.players.identify(token.strip())
+    connection.scope["user"] = await services.players.identify(token_of(connection))
+
+
+async def maybe_signed_in(connection: Connection, handler: BaseRouteHandler) -> None:
+    connection.scope["user"] = None
+    with suppress(NotSignedIn):
+        await signed_in(connection, handler)
 
 
 async def signed_in_or_watching(connection: Connection, handler: BaseRouteHandler) -> None:

@@ -1,0 +1,66 @@
+"""Templates into pages, with the headers that every page has; and failures into pages too."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from litestar import Request, Response
+
+from hearts_services.api.calls import COOKIE
+from hearts_services.api.errors import answer_problem, explain_failure
+
+AnyRequest = Request[Any, Any, Any]
+Page = Response[str]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+    " manifest-src 'self'; worker-src 'self'; form-action 'self'; base-uri 'none';"
+    " frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "Cache-Control": "no-store",
+    # An address may hold an invitation. With `no-referrer`, our own forms would have no Origin.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_HEADINGS = {401: "Sign in to see this", 403: "This is not open to you", 404: "Nothing here"}
+
+templates = Environment(
+    loader=PackageLoader("hearts_services.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def page(request: AnyRequest, template: str, status: int = 200, **context: object) -> Page:
+    """The template also gets `root`, to put before each path, and `has_cookie`."""
+    text = templates.get_template(template).render(
+        root=_root(request), has_cookie=COOKIE in request.cookies, **context
+    )
+    return Response(text, status_code=status, media_type="text/html", headers=_HEADERS)
+
+
+def redirect(request: AnyRequest, path: str) -> Page:
+    headers = _HEADERS | {"Location": _root(request) + path}
+    return Response("", status_code=303, media_type="text/html", headers=headers)
+
+
+def answer_failure(request: AnyRequest, error: Exception) -> Response[Any]:
+    """A page for a person who is browsing, and a problem document for a program."""
+    if "text/html" not in request.headers.get("accept", ""):
+        return answer_problem(request, error)
+    status, detail = explain_failure(request, error)
+    if status == 401 and request.scope["path"] != "/sign-in":
+        detail = "This browser is not signed in."
+    elif status == 404 and detail == "Not Found":
+        detail = "There is no page at this address."
+    heading = _HEADINGS.get(status, "That did not work")
+    return page(request, "error.html", status, heading=heading, detail=detail, code=status)
+
+
+def _root(request: AnyRequest) -> str:
+    # Relative, so that the pages work under whatever path a proxy gives them.
+    depth = request.scope["raw_path"].count(b"/") - 1
+    return "/".join([".."] * depth) or "."

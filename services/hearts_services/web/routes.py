@@ -1,0 +1,14 @@
+"""Every page's router."""
+
+from litestar import Router
+
+from hearts_services.web import assets, session
+
+PAGES = [
+    assets.router,
+    session.router,
+]
+
+
+def pages() -> Router:
+    return Router("/", route_handlers=PAGES, include_in_schema=False)

@@ -1,0 +1,56 @@
+// Calls to the server. The cookie says who is calling.
+
+const ROOT = new URL("..", import.meta.url);
+const PATIENCE = 15_000;
+
+/** A refusal, in the server's words. Its `status` is 0 if the server could not be reached. */
+export class Problem extends Error {
+  /** @param {number} status @param {string} detail @param {string} [rule] */
+  constructor(status, detail, rule) {
+    super(detail);
+    this.status = status;
+    this.rule = rule;
+  }
+}
+
+/** Where this browser finds one of the server's paths, such as "/tables/1". @param {string} path */
+export function address(path) {
+  return new URL(path.slice(1), ROOT).href;
+}
+
+/**
+ * Calls a route under /api/v1, and gives its JSON or throws a Problem.
+ * @param {string} method @param {string} path @param {unknown} [body]
+ * @param {string} [key] an idempotency key
+ */
+export function api(method, path, body, key) {
+  return send(method, `/api/v1${path}`, body, key);
+}
+
+/**
+ * The same for any path.
+ * @param {string} method @param {string} path @param {unknown} [body] @param {string} [key]
+ * @returns {Promise<any>}
+ */
+export async function send(method, path, body, key) {
+  const headers = { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }) };
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), PATIENCE);
+  let answer, data;
+  try {
+    answer = await fetch(address(path), { method, headers, body: JSON.stringify(body), signal: limit.signal });
+    data = answer.headers.get("content-type")?.includes("json") && answer.status !== 204 ? await answer.json() : null;
+  } catch {
+    throw new Problem(0, "The server cannot be reached. Check your connection, and try again.");
+  } finally {
+    clearTimeout(timer);
+  }
+  if (answer.ok) return data;
+  throw new Problem(answer.status, data?.detail ?? "The server is away just now. Try again.", data?.rule);
+}
+
+/** 128 random bits, for a nonce or an idempotency key. */
+export function randomText() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

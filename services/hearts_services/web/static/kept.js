@@ -1,0 +1,19 @@
+// What this browser remembers. Storage may be full or forbidden, and play goes on without it.
+
+/** @param {string} name @returns {any} null if there is nothing */
+export function recall(name) {
+  try {
+    return JSON.parse(localStorage.getItem(`hearts:${name}`) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} name @param {unknown} value */
+export function keep(name, value) {
+  try {
+    localStorage.setItem(`hearts:${name}`, JSON.stringify(value));
+  } catch {
+    // It lasts as long as the page, then.
+  }
+}

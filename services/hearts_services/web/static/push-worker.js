@@ -1,0 +1,1 @@
+// The service worker's handlers for notices.
