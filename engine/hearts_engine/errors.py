@@ -31,6 +31,14 @@ RuleId = Literal[
     "already-paused",
     "pause-too-long",
     "not-your-pause",
+    # Disputes
+    "no-such-trick",
+    "no-such-dispute",
+    "dispute-closed",
+    "too-many-disputes",
+    "opener-only",
+    "arbiter-only",
+    "cannot-void",
 ]
 
 

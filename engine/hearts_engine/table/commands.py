@@ -8,6 +8,7 @@ from hearts_engine.bots import Level
 from hearts_engine.cards import Seat
 from hearts_engine.moves import Move
 from hearts_engine.rules import Rules
+from hearts_engine.table.dispute_events import RemedyKind
 from hearts_engine.table.events import PlayerId
 
 
@@ -123,9 +124,52 @@ class PlayOn(_Command, frozen=True):
     """Asks for nothing, so that only what is now automatic happens."""
 
 
+class NameArbiter(_Command, frozen=True):
+    player: PlayerId
+    arbiter: PlayerId | None
+
+
+class OpenDispute(_Command, frozen=True):
+    player: PlayerId
+    hand: int
+    trick: int
+    # It reaches no event, but tells a repeat of this command from another.
+    reason: str = ""
+
+
+class ProposeRemedy(_Command, frozen=True):
+    player: PlayerId
+    dispute: int
+    remedy: RemedyKind
+    points: tuple[int, ...] = ()
+
+
+class AnswerRemedy(_Command, frozen=True):
+    player: PlayerId
+    dispute: int
+    # The `seq` of the proposal that the player saw.
+    proposal: int
+    agrees: bool
+
+
+class RuleOnDispute(_Command, frozen=True):
+    player: PlayerId
+    dispute: int
+    remedy: RemedyKind
+    points: tuple[int, ...] = ()
+
+
+class WithdrawDispute(_Command, frozen=True):
+    player: PlayerId
+    dispute: int
+
+
 SeatingCommand = (
     Join | AddNonce | AddBot | ClearSeat | SwapSeats | Start | Leave | HandToBot | Reclaim
 )
 ClockCommand = ExtendClock | Pause | Resume | VoteToAbandon
 MoveCommand = MakeMove | BotMove | TimeOut
-Command = SeatingCommand | ClockCommand | MoveCommand | Restore | PlayOn
+DisputeCommand = (
+    NameArbiter | OpenDispute | ProposeRemedy | AnswerRemedy | RuleOnDispute | WithdrawDispute
+)
+Command = SeatingCommand | ClockCommand | MoveCommand | DisputeCommand | Restore | PlayOn

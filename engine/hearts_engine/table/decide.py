@@ -18,6 +18,7 @@ from hearts_engine.table import events as e
 from hearts_engine.table import require
 from hearts_engine.table.automatic import Wishes, automatic_play
 from hearts_engine.table.clock import agreed_to_abandon, decide_clock
+from hearts_engine.table.disputes import decide_dispute, ruled_remedies
 from hearts_engine.table.evolve import evolve, opened
 from hearts_engine.table.seating import decide_seating
 from hearts_engine.table.state import STAND_IN, Table
@@ -61,10 +62,11 @@ def open_table(command: c.OpenTable, given: Given) -> list[e.Happening]:
 def decide(table: Table, command: c.Command, given: Given) -> list[e.Happening]:
     """The command's own events, then all that follow before anyone must choose. Or `Refused`."""
     given = given._replace(now=max(given.now, table.at))
-    return _and_what_follows(table, _judge(table, command, given), given)
+    return _and_what_follows(table, judge(table, command, given), given)
 
 
-def _judge(table: Table, command: c.Command, given: Given) -> list[_Step]:
+def judge(table: Table, command: c.Command, given: Given) -> list[_Step]:
+    """The command's own events, each with its origin. Or `Refused`."""
     if isinstance(command, c.MoveCommand):
         return _judge_move(table, command, given.now)
     if isinstance(command, c.SeatingCommand):
@@ -72,6 +74,8 @@ def _judge(table: Table, command: c.Command, given: Given) -> list[_Step]:
     if isinstance(command, c.ClockCommand):
         origin: e.Origin = "table" if isinstance(command, c.ExtendClock) else "player"
         return _by(origin, decide_clock(table, command, given.now))
+    if isinstance(command, c.DisputeCommand):
+        return _by("player", decide_dispute(table, command))
     if isinstance(command, c.Restore):
         require.not_over(table)
         return _by("table", [e.Restored(), e.SeedsCommitted(given.seeds.commitment)])
@@ -126,6 +130,8 @@ def _next(table: Table, given: Given) -> list[_Step]:
 
 def ruled_events(table: Table) -> list[e.TableEvent]:
     """What must happen next by the rules alone, short of a deal."""
+    if remedies := ruled_remedies(table):
+        return [*remedies]
     if table.is_over:
         return []
     if table.hand and (events := consequences(table.hand)):
@@ -138,7 +144,7 @@ def ruled_events(table: Table) -> list[e.TableEvent]:
 
 
 def _ruled_by_the_seats(table: Table) -> list[e.TableEvent]:
-    people = [sitter.player for sitter in table.seats if sitter.player]
+    people = table.people
     if not people:
         return [e.GameAbandoned("deserted")]
     if table.host not in people:

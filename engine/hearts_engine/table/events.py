@@ -8,6 +8,7 @@ from hearts_engine.bots import Level
 from hearts_engine.cards import Seat
 from hearts_engine.events import Event, HandDealt, HandEvent
 from hearts_engine.rules import Rules
+from hearts_engine.table.dispute_events import DisputeEvent
 
 # Of the stored log. docs/format.md specifies each version.
 FORMAT = 1
@@ -151,7 +152,7 @@ ClockEvent = ClockExtended | Paused | Resumed | Restored
 GameEvent = (
     SeedsCommitted | NonceAdded | GameStarted | HandDealt | AbandonVoted | GameEnded | GameAbandoned
 )
-TableEvent = TableOpened | SeatingEvent | ClockEvent | GameEvent | HandEvent
+TableEvent = TableOpened | SeatingEvent | ClockEvent | GameEvent | HandEvent | DisputeEvent
 
 
 class Happening(Struct, frozen=True):

@@ -13,6 +13,8 @@ from hearts_engine.evolve import dealt, put
 from hearts_engine.evolve import evolve as evolve_hand
 from hearts_engine.hand import Hand
 from hearts_engine.table import events as e
+from hearts_engine.table.dispute_events import DisputeEvent
+from hearts_engine.table.evolve_disputes import arbiter_at_start, in_dispute
 from hearts_engine.table.state import Line, Sitter, Table
 
 _MOVES = (h.CardPlayed, h.CardsPassed, h.CardsDiscarded, h.MoonChosen)
@@ -51,6 +53,8 @@ def evolve(table: Table, happening: e.Happening) -> Table:
         return _in_seats(table, event)
     if isinstance(event, e.ClockEvent):
         return _on_clock(table, event)
+    if isinstance(event, DisputeEvent):
+        return in_dispute(table, event)
     if isinstance(event, e.TableOpened):
         raise Malformed("The table is already open.")
     assert_never(event)
@@ -84,7 +88,9 @@ def _in_game(table: Table, event: e.GameEvent) -> Table:
         case e.NonceAdded():
             return replace(table, nonces=(*table.nonces, event))
         case e.GameStarted():
-            return replace(table, status="playing")
+            return replace(
+                table, status="playing", arbiter=arbiter_at_start(table), arbiter_awaits=()
+            )
         case h.HandDealt():
             return replace(
                 _asking(table),
@@ -108,6 +114,8 @@ def _in_seats(table: Table, event: e.SeatingEvent) -> Table:
     match event:
         case e.SeatTaken(seat, player):
             comers = tuple(dict.fromkeys((*table.comers, player)))
+            if player == table.arbiter:
+                table = replace(table, arbiter=None, arbiter_awaits=())
             return replace(table, seats=put(seats, seat, Sitter(player)), comers=comers)
         case e.BotSeated(seat, level):
             bot = Sitter(bot=level, former=seats[seat].player, left_at=table.version)

@@ -8,6 +8,7 @@ from hearts_engine.bots import Level
 from hearts_engine.cards import Seat
 from hearts_engine.hand import Hand
 from hearts_engine.rules import Rules
+from hearts_engine.table.dispute_state import Dispute, Remedy
 from hearts_engine.table.events import NonceAdded, PlayerId
 
 # After this many timeouts in a row, a bot keeps the seat until its owner returns.
@@ -88,11 +89,21 @@ class Table(Struct, frozen=True, kw_only=True):
     paused_until: int = 0
     paused_by: Seat | None = None
 
+    arbiter: PlayerId | None = None
+    # Who was seated when the arbiter was named, and has not agreed.
+    arbiter_awaits: tuple[PlayerId, ...] = ()
+    disputes: tuple[Dispute, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
+
     def seat_of(self, player: PlayerId | None) -> Seat | None:
         for seat, sitter in enumerate(self.seats):
             if sitter.player == player and player is not None:
                 return seat
         return None
+
+    @property
+    def people(self) -> tuple[PlayerId, ...]:
+        return tuple(sitter.player for sitter in self.seats if sitter.player)
 
     @property
     def is_over(self) -> bool:
@@ -109,7 +120,14 @@ class Table(Struct, frozen=True, kw_only=True):
 
     @property
     def totals(self) -> tuple[int, ...]:
-        return self.sheet[-1].totals if self.sheet else (0,) * self.rules.players
+        """The latest line's, with any adjustment that has been made since."""
+        totals, since = (0,) * self.rules.players, 0
+        if self.sheet:
+            totals, since = self.sheet[-1].totals, self.sheet[-1].last
+        for remedy in self.remedies:
+            if remedy.kind == "adjust" and remedy.seq > since:
+                totals = tuple(map(sum, zip(totals, remedy.points, strict=True)))
+        return totals
 
     @property
     def waiting_for(self) -> tuple[Seat, ...]:

@@ -36,7 +36,7 @@ def table_rows(stored: Stored, since: int) -> Iterator[Row]:
         yield _member("turns", member, 0 if seat in table.people_due else None)
     yield _member("due", f"bots:{table.id}", table.version if table.bots_due else None)
     yield _member("due", f"clock:{table.id}", table.deadline)
-    if table.sheet and table.open_through >= since:
+    if (table.sheet or table.remedies) and table.open_through >= since:
         yield _member("due", f"export:{table.id}", table.open_through)
 
 

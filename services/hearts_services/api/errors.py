@@ -13,7 +13,7 @@ from redis.exceptions import OutOfMemoryError, RedisError
 from hearts_engine.errors import Malformed, Refused, RuleId
 from hearts_events.envelope import Unreadable
 from hearts_events.store.replicas import NotReplicated
-from hearts_services.problems import Problem
+from hearts_services.problems import Problem, TooMany
 
 MEDIA_TYPE = "application/problem+json"
 LARGEST_BODY = 64 * 1024
@@ -55,8 +55,6 @@ def explain_failure(request: Request[Any, Any, Any], error: Exception) -> tuple[
             return 400, " ".join(map(_fault, faults[:3]))
         case HTTPException(status_code=413):
             return 413, f"The body is too large. Most calls take {LARGEST_BODY // 1024} KB."
-        case HTTPException(status_code=429):
-            return 429, "There have been too many requests from your address. Wait a minute."
         case HTTPException() if error.status_code < 500:
             return error.status_code, error.detail
         case OutOfMemoryError():
@@ -87,5 +85,5 @@ def _headers(status: int, error: Exception) -> dict[str, str]:
     if status == 401:
         return {"WWW-Authenticate": "Bearer"}
     if status in (429, 503):
-        return given | {"Retry-After": given.get("RateLimit-Reset", "1")}
+        return given | {"Retry-After": str(error.retry_after if isinstance(error, TooMany) else 1)}
     return given

@@ -7,6 +7,7 @@ from litestar.params import Parameter
 from msgspec import Struct
 
 from hearts_engine.cards import Seat
+from hearts_engine.table.dispute_state import Remedy
 from hearts_engine.table.state import Line
 from hearts_events.disclosure import SeenEvent
 from hearts_events.log import Log
@@ -30,6 +31,7 @@ class ScoreSheet(Struct):
     lines: tuple[Line, ...]
     totals: tuple[int, ...]
     winners: tuple[Seat, ...]
+    remedies: tuple[Remedy, ...]
 
 
 @get("/events")
@@ -53,7 +55,7 @@ async def list_events(
 async def get_score_sheet(request: Call, id: TableId, spectator: Spectator = None) -> ScoreSheet:
     """The score of each finished hand, with the running totals."""
     table = (await request.visit(id, spectator))[0].table
-    return ScoreSheet(table.sheet, table.totals, table.winners)
+    return ScoreSheet(table.sheet, table.totals, table.winners, table.remedies)
 
 
 @get("/hands/{number:int}")

@@ -69,6 +69,8 @@ class Invitation(Struct):
     turn_seconds: int | None
     seats: tuple[SeatView, ...]
     commitment: str
+    # The arbiter's name. To join is to agree to them.
+    arbiter: str | None
 
 
 @post("/", guards=[signed_in], opt={"limit": "making"})
@@ -96,8 +98,11 @@ async def get_invitation(
     stored = await request.services.tables.load(id)
     require_invite(stored, invite)
     table = stored.table
-    seats = seat_views(table, await request.services.players.names(people_at([table])))
-    return Invitation(id, table.status, table.rules, table.turn_seconds, seats, table.commitment)
+    names = await request.services.players.names(people_at([table]))
+    seats, arbiter = seat_views(table, names), names.get(table.arbiter or "")
+    return Invitation(
+        id, table.status, table.rules, table.turn_seconds, seats, table.commitment, arbiter
+    )
 
 
 @post("/{id:str}/join", guards=[signed_in], status_code=200)

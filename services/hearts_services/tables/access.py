@@ -15,14 +15,15 @@ class Visitor(NamedTuple):
 
 
 def admit(stored: Stored, visitor: Visitor) -> Seat | None:
-    """The visitor's seat, or None for a spectator. A spectator link shows no cards to anyone."""
+    """The visitor's seat, or None for the arbiter and for anyone with a spectator link."""
     if visitor.spectator is not None:
         if not _same(visitor.spectator, stored.private.spectator):
             raise NotAllowed("That spectator link is not, or no longer, this table's.")
         return None
     if visitor.player is None:
         raise NotSignedIn("Send your token as `Authorization: Bearer TOKEN`.")
-    if (seat := stored.table.seat_of(visitor.player)) is None:
+    table = stored.table
+    if (seat := table.seat_of(visitor.player)) is None and visitor.player != table.arbiter:
         raise NotAllowed("You have no seat at this table.")
     return seat
 

@@ -12,6 +12,7 @@ class Statistics(Struct, frozen=True, kw_only=True):
     games: int
     wins: int
     hands: int
+    # With any adjustments. A voided hand counts for nothing.
     points_a_hand: float | None
     moons: int
     queens: int
@@ -21,6 +22,12 @@ def statistics_of(player: str, tables: Sequence[Table]) -> Statistics:
     seats = [(table, seat) for table in tables if (seat := table.seat_of(player)) is not None]
     lines = [(line, seat) for table, seat in seats for line in table.sheet]
     points = sum(line.score[seat] for line, seat in lines)
+    points += sum(
+        remedy.points[seat]
+        for table, seat in seats
+        for remedy in table.remedies
+        if remedy.kind == "adjust"
+    )
     return Statistics(
         games=sum(table.status == "won" for table, _ in seats),
         wins=sum(seat in table.winners for table, seat in seats),

@@ -44,6 +44,9 @@ class TableView(View, frozen=True, kw_only=True):
     paused_by: Seat | None
     # Every person has missed their turns, so the game waits for one to come back.
     stopped: bool
+    # The arbiter's name, and the numbers of the disputes that are open.
+    arbiter: str | None
+    open_disputes: tuple[int, ...]
 
     # For a seated player only
     prompt: str | None = None
@@ -93,6 +96,8 @@ def view_of(stored: Stored, seat: Seat | None, names: Names, now: float) -> Tabl
         paused_until=moment(table.paused_until) if paused else None,
         paused_by=table.paused_by if paused else None,
         stopped=table.is_stopped,
+        arbiter=names.get(table.arbiter or ""),
+        open_disputes=tuple(each.number for each in table.disputes if each.status == "open"),
         **({} if seat is None else _own(stored, seat)),
     )
 
@@ -147,7 +152,7 @@ def seat_name(sitter: Sitter, seat: Seat, names: Names) -> str | None:
 
 
 def people_at(tables: Iterable[Table]) -> set[str]:
-    return {sitter.player for table in tables for sitter in table.seats if sitter.player}
+    return {player for table in tables for player in (*table.people, table.arbiter) if player}
 
 
 def moment(seconds: int) -> datetime:

@@ -9,9 +9,14 @@ from hearts_services.wiring import Services
 
 async def export_hands(services: Services, due: Due) -> None:
     table = (await services.tables.load(due.table)).table
+    # A voided hand's number is used again, so its file may be of the wrong deal.
+    voided = {remedy.hand for remedy in table.remedies if remedy.kind == "void" and remedy.points}
+    for hand in voided:
+        if hand > len(table.sheet):
+            services.settings.replay_path(table.id, hand).unlink(missing_ok=True)
     for line in table.sheet:
         path = services.settings.replay_path(table.id, line.hand)
-        if not path.exists():
+        if line.hand in voided or not path.exists():
             record = await services.history.record(table, line.hand)
             write_whole(path, msgspec.json.encode(record) + b"\n")
     await services.projections.settle(due)

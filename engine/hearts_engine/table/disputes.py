@@ -1,0 +1,158 @@
+"""Who may dispute what, and when a remedy follows."""
+
+from typing import assert_never
+
+from hearts_engine.errors import Malformed, Refused
+from hearts_engine.rules import Rules
+from hearts_engine.table import commands as c
+from hearts_engine.table import dispute_events as d
+from hearts_engine.table import require
+from hearts_engine.table.dispute_state import Dispute
+from hearts_engine.table.events import PlayerId
+from hearts_engine.table.state import Table
+
+# A void can use up two seeds, and a chain has 56 more than the longest game needs.
+MOST_VOIDS = 25
+# For each person, over a whole game.
+MOST_DISPUTES = 50
+LARGEST_ADJUSTMENT = 10_000
+
+
+def decide_dispute(table: Table, command: c.DisputeCommand) -> list[d.DisputeEvent]:
+    player = command.player
+    if isinstance(command, c.NameArbiter):
+        return _name_arbiter(table, player, command.arbiter)
+    require_party(table, player)
+    if isinstance(command, c.OpenDispute):
+        return [_open(table, player, command.hand, command.trick)]
+    dispute = _still_open(table, command.dispute)
+    match command:
+        case c.ProposeRemedy(_, number, remedy, points):
+            require.seated(table, player)
+            _require_possible(table, dispute, remedy, points)
+            return [d.RemedyProposed(number, player, remedy, points)]
+        case c.AnswerRemedy():
+            return _answer(table, dispute, command)
+        case c.RuleOnDispute(_, number, remedy, points):
+            if player != table.arbiter:
+                raise Refused("arbiter-only", "Only the table's arbiter can rule.")
+            _require_possible(table, dispute, remedy, points)
+            return [d.ArbiterRuled(number, player, remedy, points)]
+        case c.WithdrawDispute(_, number):
+            if player != dispute.player:
+                raise Refused("opener-only", "Only whoever opened a dispute can withdraw it.")
+            return [d.DisputeWithdrawn(number, player)]
+        case _:
+            assert_never(command)
+
+
+def require_party(table: Table, player: PlayerId) -> None:
+    if player != table.arbiter:
+        require.seated(table, player)
+
+
+def ruled_remedies(table: Table) -> list[d.DisputeEvent]:
+    """What follows once everyone has agreed, or the arbiter has ruled."""
+    for dispute in table.disputes:
+        proposal = dispute.proposal
+        if dispute.status != "open" or proposal is None:
+            continue
+        if not proposal.is_ruling and (yet_to_agree(table, dispute) or not table.people):
+            continue
+        if proposal.remedy == "none":
+            return [d.DisputeDismissed(dispute.number)]
+        if proposal.remedy == "adjust":
+            return [d.ScoreAdjusted(dispute.number, dispute.hand, proposal.points)]
+        if not why_not_void(table, dispute):
+            return [d.HandVoided(dispute.number, dispute.hand)]
+    if table.status == "won":
+        totals = table.totals
+        lowest = tuple(seat for seat, total in enumerate(totals) if total == min(totals))
+        if lowest != table.winners:
+            return [d.WinnersChanged(lowest, totals)]
+    return []
+
+
+def yet_to_agree(table: Table, dispute: Dispute) -> tuple[PlayerId, ...]:
+    """A person for whom a bot stands in has a say too. A bot has none."""
+    agreed = dispute.proposal.agreed if dispute.proposal else ()
+    return tuple(player for player in table.people if player not in agreed)
+
+
+def why_not_void(table: Table, dispute: Dispute) -> str | None:
+    if table.is_over:
+        return "The game is over, so no hand can be dealt again. Adjust the score instead."
+    if dispute.deal_seq not in (table.dealt_at_seq, *(line.first for line in table.sheet[-1:])):
+        return "Only the hand in play, or the latest on the score sheet, can be voided."
+    if sum(remedy.kind == "void" for remedy in table.remedies) >= MOST_VOIDS:
+        return f"A game can have {MOST_VOIDS} hands voided at most."
+    return None
+
+
+def _name_arbiter(table: Table, player: PlayerId, arbiter: PlayerId | None) -> list[d.DisputeEvent]:
+    require.seated(table, player)
+    require.not_over(table)
+    if table.status != "waiting":
+        raise Refused("already-started", "An arbiter must be named before play.")
+    if arbiter in table.people:
+        raise Refused("seat-taken", "The arbiter cannot be one of the players.")
+    if arbiter == table.arbiter and player not in table.arbiter_awaits:
+        return []
+    return [d.ArbiterNamed(player, arbiter)]
+
+
+def _open(table: Table, player: PlayerId, number: int, trick: int) -> d.DisputeOpened:
+    tricks, hand = table.rules.cards_each, table.hand
+    if 1 <= number <= len(table.sheet):
+        deal_seq = table.sheet[number - 1].first
+    elif hand and number == hand.number:
+        deal_seq, tricks = table.dealt_at_seq, min(tricks, len(hand.tricks) + 1)
+    else:
+        raise Refused("no-such-trick", f"Hand {number} has not been dealt.")
+    if not 1 <= trick <= tricks:
+        raise Refused("no-such-trick", f"In hand {number}, choose a trick from 1 to {tricks}.")
+    if sum(dispute.player == player for dispute in table.disputes) >= MOST_DISPUTES:
+        raise Refused("too-many-disputes", f"You can open {MOST_DISPUTES} disputes a game.")
+    return d.DisputeOpened(len(table.disputes) + 1, player, number, trick, deal_seq)
+
+
+def _still_open(table: Table, number: int) -> Dispute:
+    if not 1 <= number <= len(table.disputes):
+        raise Refused("no-such-dispute", "This table has no such dispute.")
+    if (dispute := table.disputes[number - 1]).status != "open":
+        raise Refused("dispute-closed", "That dispute is closed.")
+    return dispute
+
+
+def _answer(table: Table, dispute: Dispute, answer: c.AnswerRemedy) -> list[d.DisputeEvent]:
+    require.seated(table, answer.player)
+    proposal = dispute.proposal
+    if proposal is None or proposal.seq != answer.proposal:
+        raise Refused("stale", "That proposal no longer stands. Read the dispute again.")
+    if answer.agrees:
+        _require_possible(table, dispute, proposal.remedy, proposal.points)
+        if answer.player in proposal.agreed:
+            return []
+    return [d.RemedyAnswered(dispute.number, answer.player, answer.agrees)]
+
+
+def _require_possible(
+    table: Table, dispute: Dispute, remedy: d.RemedyKind, points: tuple[int, ...]
+) -> None:
+    if remedy == "adjust":
+        _require_adjustment(table.rules, points)
+    elif points:
+        raise Malformed("Only an adjustment has `points`.")
+    elif remedy == "void" and (reason := why_not_void(table, dispute)):
+        raise Refused("cannot-void", reason)
+
+
+def _require_adjustment(rules: Rules, points: tuple[int, ...]) -> None:
+    if len(points) != rules.players:
+        raise Malformed(f"An adjustment needs `points` for each of the {rules.players} seats.")
+    if not any(points):
+        raise Malformed("An adjustment must change someone's score.")
+    if max(map(abs, points)) > LARGEST_ADJUSTMENT:
+        raise Malformed(f"An adjustment can be {LARGEST_ADJUSTMENT:,} points at most.")
+    if any(len({points[seat] for seat in side}) > 1 for side in rules.sides):
+        raise Malformed("Partners share one score, so give both the same points.")
