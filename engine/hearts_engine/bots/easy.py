@@ -2,10 +2,9 @@
 
 from msgspec.structs import replace
 
-from hearts_engine.bots.standing import moon_choice
-from hearts_engine.cards import JACK, QUEEN, Card, Cards, Seat, rank_of, without
+from hearts_engine.cards import JACK, QUEEN, Card, Cards, Seat, is_penalty, rank_of, without
 from hearts_engine.hand import Trick
-from hearts_engine.moves import ChooseMoon, Discard, Move, Pass, Play
+from hearts_engine.moves import Discard, Move, Pass, Play
 from hearts_engine.tricks import suit_led, trick_winner
 from hearts_engine.view import View
 
@@ -15,8 +14,6 @@ _GUARDS = 4
 
 
 def easy_move(view: View) -> Move:
-    if view.phase == "choosing_moon":
-        return ChooseMoon(moon_choice(view))
     unseen = _unseen(view)
     if view.phase == "playing":
         return Play(_play(view, unseen))
@@ -62,8 +59,12 @@ def _cost_of_following(view: View, unseen: Cards, trick: Trick, card: Card) -> t
     keep = -_danger(view, unseen, card)
     if winner is None:
         return 0, keep
-    if _moon_is_near(view) and any(map(rules.penalty, trick.cards)):
-        return (-1 if not _same_side(view, winner, _sole_taker(view)) else 1), -keep
+    if _moon_is_near(view):
+        spoilt = any(map(rules.penalty, view.held + trick.cards))
+        if spoilt and not _same_side(view, winner, _sole_taker(view)):
+            return -1, keep
+        # High cards are kept back to stop it with.
+        return 0, _rank(view, card)
     if not _same_side(view, winner, view.seat):
         # Of penalties, only the queen is worth giving before a dangerous card.
         return -rules.worth((card,)) if card in (QUEEN, JACK) else 0, keep
@@ -108,8 +109,10 @@ def _moon_is_near(view: View) -> bool:
     taker = _sole_taker(view)
     if view.rules.moon == "off" or taker is None or _same_side(view, taker, view.seat):
         return False
-    taken = sum(view.rules.penalty(card) for cards in view.taken for card in cards)
-    return taken >= 0.75 * view.rules.total
+    taken = [card for cards in view.taken for card in cards if is_penalty(card)]
+    # Anyone can be landed with the queen. It is the hearts as well that look deliberate.
+    share = 0.3 if QUEEN in taken else 0.5
+    return len(taken) >= share * sum(map(is_penalty, view.rules.deck))
 
 
 def _sole_taker(view: View) -> Seat | None:

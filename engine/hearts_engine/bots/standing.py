@@ -1,4 +1,4 @@
-"""How good a score sheet is for one seat: its chance of winning the game from there."""
+"""How near the game is to its end, and what that means for a moon."""
 
 import math
 from collections.abc import Sequence
@@ -14,8 +14,11 @@ def moon_choice(view: View) -> MoonChoice:
     rules, seat = view.rules, view.seat
     assert seat is not None
     added = list(view.scores)
+    won = list(view.taken)
+    if view.kitty_taker is not None:
+        won[view.kitty_taker] += view.discard if rules.kitty == "exchange" else view.kitty
     for side in rules.sides:
-        jacks = sum(view.taken[member].count(JACK) for member in side)
+        jacks = sum(won[member].count(JACK) for member in side)
         for member in side:
             added[member] += jacks * rules.jack_points + (0 if seat in side else rules.total)
     leads = all(added[seat] < added[side[0]] for side in rules.sides if seat not in side)
@@ -26,6 +29,9 @@ def hands_left(rules: Rules, hand: int, totals: Sequence[int]) -> float:
     """About how many more hands the game will last, given the totals after this one."""
     if rules.hands is not None:
         return max(0, rules.hands - hand)
-    # The highest total grows faster than the average one.
-    pace = 1.3 * rules.total / len(rules.sides)
-    return min(MOST_HANDS - hand, max(0, math.ceil((rules.target - max(totals)) / pace)))
+    return min(MOST_HANDS - hand, max(0, math.ceil((rules.target - max(totals)) / pace(rules))))
+
+
+def pace(rules: Rules) -> float:
+    """How fast the highest total grows, in points a hand: faster than the average one."""
+    return 1.3 * rules.total / len(rules.sides)

@@ -1,0 +1,137 @@
+"""One seat's view, set up in the kernel: where worlds are drawn and plans are tried."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hearts_engine.bots.kernel import layout as k
+from hearts_engine.bots.kernel.policy import SCALE, trained_policy
+from hearts_engine.bots.kernel.rollouts import consider, play_out
+from hearts_engine.bots.kernel.rulebook import Rulebook
+from hearts_engine.bots.kernel.worlds import retrace, sample
+from hearts_engine.bots.knowledge import FACE_DOWN, Knowledge, knowledge_of
+from hearts_engine.cards import JACK, Card, Cards, Seat, in_order
+from hearts_engine.shuffle import tagged_hash
+from hearts_engine.view import View
+
+_PHASES = {"passing": k.PASSING, "discarding": k.DISCARDING, "playing": k.PLAYING}
+
+
+class Plan(NamedTuple):
+    """Cards to choose now, and whether to go for the moon afterwards."""
+
+    cards: Cards
+    shoots: bool
+    # How much less the policy likes it than its favourite, in log odds.
+    doubt: float = 0.0
+
+
+class Position:
+    """For a seat that is to pass, discard or play."""
+
+    def __init__(self, view: View, seed: int, reads_play: bool) -> None:
+        assert view.seat is not None
+        self.view, self.seat = view, view.seat
+        self._book = book = Rulebook(view.rules, view.hand, view.trump)
+        self._policy = trained_policy()
+        self._seed, self._draws = seed, 0
+
+        known = knowledge_of(view)
+        self._history = self._retrace(known)
+        self._table = self._set_table(known)
+        clues = [
+            (k.NOBODY if play.outdated else play.seat, book.number[play.card])
+            for play in (known.plays if reads_play else ())
+        ]
+        self._clues = np.array(clues, np.int64).reshape(-1, 2)
+
+        hidden = sorted(known.hidden, key=self._how_telling, reverse=True)
+        self.hidden = tuple(card for card, _ in hidden)
+        self._cards = book.numbers(self.hidden)
+        self._places = np.array([sum(1 << _place(s) for s in at) for _, at in hidden], np.int64)
+        self._holders = np.repeat(list(map(_place, known.room)), list(known.room.values()))
+
+    @property
+    def may_shoot(self) -> bool:
+        rules = self.view.rules
+        rivals = int(self._table["takers"][0]) & ~(1 << self.seat % len(rules.sides))
+        return rules.moon != "off" and not rivals
+
+    def plans(self, shoots: bool, most: int) -> list[Plan]:
+        """The policy's best few choices, built up a card at a time."""
+        doubts: dict[Cards, float] = {(): 0.0}
+        for _ in range(self.view.choose):
+            longer: dict[Cards, float] = {}
+            for chosen, doubt in doubts.items():
+                for card, more in self._doubts(chosen, shoots).items():
+                    cards = in_order((*chosen, card))
+                    longer[cards] = min(doubt + more, longer.get(cards, np.inf))
+            doubts = dict(sorted(longer.items(), key=lambda item: item[1])[:most])
+        return [Plan(cards, shoots, doubt) for cards, doubt in doubts.items()]
+
+    def worlds(self, count: int) -> k.Array:
+        """New ones at each call. A row holds the place of each card in `hidden`."""
+        self._draws += 1
+        table = self._table.copy()
+        luck = tagged_hash("bot", hex(self._seed), self._draws)[:8]
+        table["luck"] = int.from_bytes(luck, signed=True)
+        worlds = np.zeros((count, len(self.hidden)), np.int64)
+        hidden = (self._cards, self._places, self._holders.astype(np.int64))
+        past = (self._history, self._clues)
+        sample(
+            self._book.record, self._policy, *past, table[0], hidden, np.ones(k.KITTY + 1), worlds
+        )
+        return worlds
+
+    def outcomes(self, worlds: k.Array, plans: list[Plan]) -> k.Array:
+        """By world and plan: each side's score with any moon added, then the side that shot it."""
+        rows = np.array([[p.shoots, *self._book.numbers(p.cards)] for p in plans], np.int64)
+        outcomes = np.zeros((len(worlds), len(plans), len(self.view.rules.sides) + 1), np.int64)
+        tables = self._table.repeat(3)
+        play_out(self._book.record, self._policy, tables, self._cards, worlds, rows, outcomes)
+        return outcomes
+
+    def _doubts(self, chosen: Cards, shoots: bool) -> dict[Card, float]:
+        book, table = self._book, self._table.copy()[0]
+        table["shooting"] |= shoots << self.seat
+        cards = consider(book.record, self._policy, table, book.numbers(chosen))
+        liking = table["liking"].tolist()
+        liked = {c: liking[book.number[c]] for c in self.view.legal if cards >> book.number[c] & 1}
+        most = max(liked.values())
+        return {card: (most - value) / SCALE**2 for card, value in liked.items()}
+
+    def _retrace(self, known: Knowledge) -> k.Array:
+        book, plays = self._book, known.plays
+        history = book.new_table().repeat(len(plays) + 1)
+        first = history[0]
+        first["phase"] = k.PLAYING
+        first["seat"] = first["leader"] = plays[0].seat if plays else self.seat
+        openings = {"any_club": k.ALL_CLUBS, "left_of_dealer": k.EVERYTHING}
+        forced = book.bits([plays[0].card] if plays else self.view.legal)
+        first["opening"] = openings.get(self.view.rules.opening, forced)
+        retrace(book.record, history, book.numbers(play.card for play in plays))
+        return history
+
+    def _set_table(self, known: Knowledge) -> k.Array:
+        view, book = self.view, self._book
+        tables = self._history[-1:].copy()
+        table = tables[0]
+        table["phase"] = _PHASES[view.phase]
+        table["due"] = 0 if view.phase == "playing" else view.choose
+        if view.phase == "discarding" and JACK not in view.legal:
+            table["kept"] = 1 << k.JACK
+        # A wink says "let's shoot", and everyone can spot it.
+        table["shooting"] = sum(1 << seat for seat in view.winks if seat != self.seat)
+        for place, cards in (self.seat, view.cards), (k.KITTY, known.face_down):
+            table["hands"][place] = book.bits(cards)
+            table["copies"][place] = np.bincount(book.numbers(cards), minlength=k.CARDS)
+        return tables
+
+    def _how_telling(self, hidden: tuple[Card, set[Seat]]) -> tuple[bool, bool, int]:
+        card, places = hidden
+        number = self._book.number[card]
+        return len(places) > 1, k.QUEEN <= number <= k.QUEEN + 2, self._book.record["rank"][number]
+
+
+def _place(seat: Seat) -> int:
+    return k.KITTY if seat == FACE_DOWN else seat

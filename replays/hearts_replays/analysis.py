@@ -1,0 +1,102 @@
+"""What each decision in a finished hand cost, given only what its player could know."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from hearts_engine import ChooseMoon, Discard, Malformed, Pass, Play, Seat, seat_view
+from hearts_engine.cards import Cards, in_order
+from hearts_replays.records import HandRecord
+from hearts_replays.replay import Step, replay
+
+WORLDS = 1024
+# A mistake is this many standard errors clear of the best choice, and costs at least this share
+# of the hand's points: one point of 26. Three, not two, as a hand has a hundred-odd comparisons.
+_ERRORS = 3
+_LEAST_COST = 1 / 26
+
+
+class Choice(Struct, frozen=True):
+    cards: Cards
+    # What the player's side can expect from the whole hand, and its standard error.
+    points: float
+    error: float
+
+
+class Decision(Struct, frozen=True, kw_only=True):
+    kind: Literal["pass", "play", "discard"]
+    # A play's number, from 1. For a pass it is 0; for a discard, that of the play before.
+    play: int
+    seat: Seat
+    chosen: Choice
+    # Best first, with the chosen one among them. A forced card stands alone.
+    choices: tuple[Choice, ...]
+    # The chosen one's points less the best one's, and the standard error of that gap.
+    cost: float
+    cost_error: float
+    mistake: bool
+
+
+class Analysis(Struct, frozen=True, kw_only=True):
+    decisions: tuple[Decision, ...]
+    # By seat, what its mistakes cost in all.
+    lost: tuple[float, ...]
+    score: tuple[int, ...]
+
+
+def analyse_hand(
+    record: HandRecord,
+    *,
+    seed: int = 0,
+    worlds: int = WORLDS,
+    progress: Callable[[int, int], None] | None = None,
+) -> Analysis:
+    """`Foul` if the hand breaks a rule, and `Malformed` if it is unfinished.
+
+    Each choice is tried in about `worlds` layouts of the hidden cards, and at least 512.
+    `progress` is told how many decisions are done, and how many there are.
+    """
+    steps, hand = replay(record)
+    if hand.score is None:
+        raise Malformed("The hand is not finished, so it cannot be analysed yet.")
+    # Adding or subtracting a moon leaves the same gaps between the players.
+    weighed = [step for step in steps if not isinstance(step.move, ChooseMoon)]
+    decisions = []
+    for done, step in enumerate(weighed, 1):
+        decisions.append(_weigh(step, seed, worlds))
+        if progress:
+            progress(done, len(weighed))
+    lost = [0.0] * record.rules.players
+    for decision in decisions:
+        lost[decision.seat] = _rounded(lost[decision.seat] + decision.cost * decision.mistake)
+    return Analysis(decisions=tuple(decisions), lost=tuple(lost), score=hand.score)
+
+
+def _weigh(step: Step, seed: int, worlds: int) -> Decision:
+    # Only now, so that a process which merely shows an analysis never loads Numba.
+    from hearts_engine.bots.estimates import estimates
+
+    hand, seat, move = step
+    assert isinstance(move, Play | Pass | Discard)
+    cards = (move.card,) if isinstance(move, Play) else in_order(move.cards)
+    found = estimates(seat_view(hand, seat), cards, seed, worlds)
+    choices = tuple(Choice(e.cards, _rounded(e.points), _rounded(e.error)) for e in found)
+    place = [choice.cards for choice in choices].index(cards)
+    cost = _rounded(choices[place].points - choices[0].points)
+    error = _rounded(found[place].gap_error)
+    return Decision(
+        kind="play" if isinstance(move, Play) else "pass" if isinstance(move, Pass) else "discard",
+        play=step.play,
+        seat=seat,
+        chosen=choices[place],
+        choices=choices,
+        cost=cost,
+        cost_error=error,
+        mistake=cost > _ERRORS * error and cost >= _LEAST_COST * hand.rules.total,
+    )
+
+
+def _rounded(points: float) -> float:
+    # Adding zero turns -0.0 into 0.0.
+    return round(points, 2) + 0.0

@@ -1,0 +1,172 @@
+"""Duplicate matches between bots: each deal is played in every seating, so its luck cancels."""
+
+import math
+import multiprocessing
+import os
+import signal
+import statistics
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import count
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearts_engine import Malformed, Refused, Rules, Seat, after, deal_hand, seat_view
+from hearts_engine.bots import warm_up
+from hearts_engine.shuffle import tagged_hash
+from hearts_replays.arena_bots import Bot, BotFailed, close_bot, load_bot
+from hearts_replays.records import HandRecord, record_of
+
+_LONGEST_NAME = 60
+
+
+class Match(Struct, frozen=True, kw_only=True):
+    rules: Rules
+    # One for each side, clockwise. The last also takes any sides that are left.
+    bots: tuple[str, ...]
+    deals: int
+    seed: int = 0
+    move_seconds: float = 60
+
+
+class Played(NamedTuple):
+    """One deal in one seating."""
+
+    record: HandRecord
+    # By side.
+    bots: tuple[str, ...]
+    score: tuple[int, ...]
+    shooter: Seat | None
+
+
+class Standing(Struct, frozen=True):
+    bot: str
+    # A hand, on average.
+    points: float
+    # The other bots' points less its own, and the standard error of that over the deals.
+    margin: float
+    error: float | None
+    # The share of its hands in which it shot the moon.
+    moons: float
+
+
+def play_match(match: Match, jobs: int = 1) -> Generator[list[Played], None, None]:
+    """Each deal's seatings, in order. `BotFailed` ends the match."""
+    if len(match.bots) > len(match.rules.sides):
+        raise Malformed(f"There are {len(match.bots)} bots for {len(match.rules.sides)} sides.")
+    if len(set(match.bots)) < 2:
+        raise Malformed("A match needs at least two different bots.")
+    bots = _load(match)
+    try:
+        if jobs > 1:
+            yield from _in_parallel(match, jobs)
+        else:
+            yield from (_play_deal(match, bots, deal) for deal in range(1, match.deals + 1))
+    finally:
+        for bot in bots.values():
+            close_bot(bot)
+
+
+def standings(deals: Iterable[list[Played]]) -> list[Standing]:
+    """In the order that the bots were named."""
+    rows: dict[str, list[tuple[float, float, float]]] = {}
+    for seatings in deals:
+        sides = [
+            (bot, points, hand.shooter is not None and hand.shooter % len(hand.bots) == side)
+            for hand in seatings
+            for side, (bot, points) in enumerate(zip(hand.bots, hand.score, strict=True))
+        ]
+        for name in dict.fromkeys(seatings[0].bots):
+            own = statistics.fmean(points for bot, points, _ in sides if bot == name)
+            others = statistics.fmean(points for bot, points, _ in sides if bot != name)
+            moons = statistics.fmean(shot for bot, _, shot in sides if bot == name)
+            rows.setdefault(name, []).append((own, others - own, moons))
+    return [_standing(name, *zip(*each, strict=True)) for name, each in rows.items()]
+
+
+def _standing(name: str, *columns: Sequence[float]) -> Standing:
+    points, margin, moons = (round(statistics.fmean(column), 4) for column in columns)
+    # The seatings of a deal are not independent, so a deal counts once.
+    deals = len(columns[1])
+    error = round(statistics.stdev(columns[1]) / math.sqrt(deals), 4) if deals > 1 else None
+    return Standing(name, points, margin, error, moons)
+
+
+def _load(match: Match) -> dict[str, Bot]:
+    return {name: load_bot(name, match.move_seconds) for name in match.bots}
+
+
+def _play_deal(match: Match, bots: dict[str, Bot], deal: int) -> list[Played]:
+    sides = len(match.rules.sides)
+    lineup = match.bots + match.bots[-1:] * (sides - len(match.bots))
+    seatings = (lineup[sides - turn :] + lineup[: sides - turn] for turn in range(sides))
+    return [_play_hand(match, bots, deal, seating) for seating in dict.fromkeys(seatings)]
+
+
+def _play_hand(match: Match, bots: dict[str, Bot], deal: int, seating: tuple[str, ...]) -> Played:
+    rules = match.rules
+    # The number brings round every pass, dealer and trump suit. No hand may end a game.
+    number = (deal - 1) % math.lcm(len(rules.pass_cycle), rules.players, 5) + 1
+    hand = deal_hand(replace(rules, hands=None), f"arena {match.seed} {deal}", number)
+    for turn in count():
+        if not hand.waiting_for:
+            break
+        seat = hand.waiting_for[0]
+        name = seating[seat % len(seating)]
+        seed = int.from_bytes(tagged_hash("arena", match.seed, deal, turn)[:4])
+        try:
+            move = bots[name](seat_view(hand, seat), seed)
+            hand = after(hand, seat, move)
+        except (BotFailed, Refused, Malformed) as error:
+            what = "Its move was refused: " * (not isinstance(error, BotFailed))
+            raise BotFailed(f"{name} failed in deal {deal}, seat {seat}. {what}{error}") from error
+    assert hand.score is not None
+    names = [
+        f"{seating[seat % len(seating)][:_LONGEST_NAME]} {seat}" for seat in range(rules.players)
+    ]
+    record = replace(record_of(hand, names), rules=rules, tags={"deal": str(deal)})
+    return Played(record, seating, hand.score[: len(seating)], hand.shooter)
+
+
+def _in_parallel(match: Match, jobs: int) -> Generator[list[Played], None, None]:
+    if any(name.partition("@")[0] in ("medium", "expert") for name in match.bots):
+        # Or each process would compile the kernel for itself.
+        warm_up()
+    spawn = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(min(jobs, match.deals), spawn, _start_worker)
+    pending: deque[Future[list[Played]]] = deque()
+    try:
+        for deal in range(1, match.deals + 1):
+            pending.append(pool.submit(_work, match, deal))
+            if len(pending) > 4 * jobs:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+    except BrokenProcessPool:
+        raise BotFailed("A process that was playing the match died.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_worker_bots: dict[str, Bot] = {}
+
+
+def _start_worker() -> None:
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    # Ctrl-C is the parent's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _work(match: Match, deal: int) -> list[Played]:
+    if not _worker_bots:
+        _worker_bots.update(_load(match))
+    return _play_deal(match, _worker_bots, deal)

@@ -1,0 +1,89 @@
+"""The kernel is a second implementation of the rules, so it is held to the first."""
+
+import random
+from collections import Counter
+
+import numba
+import numpy as np
+
+from hearts_engine import PRESETS, ChooseMoon, Play, after, deal_hand, legal_cards, make_rules
+from hearts_engine.bots.kernel import layout as k
+from hearts_engine.bots.kernel.play import begin, is_settled, legal, score, step
+from hearts_engine.bots.kernel.rulebook import Rulebook
+from hearts_engine.scoring import easy_moons
+from tests.support.rule_sets import random_move, random_rules
+
+
+@numba.njit(error_model="numpy", _nrt=False)
+def advance(rules, table, card, scores):
+    if card < 0:
+        begin(rules, table, rules.players - 1)
+    else:
+        step(rules, table, card)
+    for side in range(rules.sides):
+        scores[side] = score(rules, table, side)
+    return legal(rules, table, table.hands[table.seat]), is_settled(rules, table)
+
+
+def follow(hand, choose):
+    """Play the hand in both, comparing them before each move. Returns the finished hand."""
+    rules = hand.rules
+    book = Rulebook(rules, hand.number, hand.trump)
+    table, scores = book.new_table()[0], np.zeros(len(rules.sides), np.int64)
+    for place, cards in (*enumerate(hand.deal), (k.KITTY, hand.kitty)):
+        table["hands"][place] = book.bits(cards)
+        table["copies"][place] = np.bincount(book.numbers(cards), minlength=k.CARDS)
+    allowed, settled = advance(book.record, table, -1, scores)
+    settled_scores = set()
+    while hand.phase in ("passing", "playing", "discarding"):
+        seat = hand.waiting_for[0]
+        assert (table["seat"], allowed) == (seat, book.bits(legal_cards(hand, seat))), rules
+        assert table["phase"] == ("passing", "discarding", "playing").index(hand.phase)
+        move = choose(hand)
+        hand = after(hand, seat, move)
+        for card in [move.card] if isinstance(move, Play) else move.cards:
+            allowed, settled = advance(book.record, table, book.number[card], scores)
+        if settled:
+            settled_scores.add(tuple(scores))
+    if hand.phase == "choosing_moon":
+        hand = after(hand, hand.shooter, ChooseMoon("add"))
+    assert table["phase"] == k.FINISHED
+    assert settled_scores | {tuple(scores)} == {hand.score[: len(rules.sides)]}, rules
+    return hand
+
+
+def at_random(rng):
+    def choose(hand):
+        while True:
+            seat, move = random_move(hand, rng)
+            if seat == hand.waiting_for[0]:
+                return move
+
+    return choose
+
+
+def test_the_kernel_follows_the_engine_move_for_move_in_every_preset():
+    rng = random.Random(1)
+    for preset in PRESETS:
+        follow(deal_hand(make_rules(preset), rng.random(), rng.randint(1, 20)), at_random(rng))
+
+
+def test_the_kernel_follows_the_engine_under_random_options():
+    rng, seen = random.Random(2), Counter()
+    for seed in range(300):
+        hand = follow(deal_hand(random_rules(rng), seed, rng.randint(1, 20)), at_random(rng))
+        seen["moon"] += hand.shooter is not None
+        seen["exchange"] += bool(hand.discard)
+        seen["held trick"] += any(trick.winner is None for trick in hand.tricks)
+        seen["jokers' ending"] += len(hand.tricks) < hand.rules.cards_each
+    assert min(seen.values()) > 0, seen
+
+
+def test_the_kernel_scores_easy_moons_as_the_engine_does():
+    rng, made = random.Random(3), 0
+    for seed in range(16):
+        easy_moon = ("one_queen", "both_queens")[seed % 2]
+        rules = make_rules("cancel-6-short", easy_moon=easy_moon, players=2, pass_cycle=[0])
+        hand = follow(deal_hand(rules, seed), at_random(rng))
+        made += len(easy_moons(rules, hand.winnings))
+    assert made

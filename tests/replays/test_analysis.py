@@ -1,0 +1,95 @@
+import statistics
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from hearts_engine import Malformed, deal_hand, make_rules
+from hearts_engine.bots import choose_move
+from hearts_engine.bots.estimates import estimates
+from hearts_replays.analysis import Analysis, analyse_hand
+from hearts_replays.records import record_of
+from hearts_replays.replay import Foul
+from tests.engine.bots.positions import on_turn, played_out, position, small_hand
+
+DEAL = ["TD 2C 3H", "QS 3C 4C", "3D 5C 2H", "QD 4D 6C"]
+
+
+def small(played, deal=DEAL, **options):
+    return record_of(small_hand(deal, played, first_trick_points=True, moon="off", **options))
+
+
+BLUNDER = small("TD QS 3D QD 6C 2C 3C 5C 4D 3H 4C 2H")
+
+
+def test_eating_the_queen_is_a_mistake_and_the_duck_is_named():
+    analysis = analyse_hand(BLUNDER)
+    blunder = analysis.decisions[3]
+    assert (blunder.kind, blunder.play, blunder.seat, blunder.mistake) == ("play", 4, 3, True)
+    assert [choice.cards for choice in blunder.choices] == [("4D",), ("QD",)]
+    assert blunder.chosen == blunder.choices[1]
+    assert blunder.cost == pytest.approx(13, abs=2)
+    assert analysis.lost[3] == blunder.cost
+
+
+def test_with_one_trick_left_each_player_expects_exactly_its_score():
+    analysis = analyse_hand(BLUNDER)
+    assert analysis.score == (0, 0, 0, 15)
+    for decision in analysis.decisions[-4:]:
+        assert decision.chosen.points == analysis.score[decision.seat]
+        assert (len(decision.choices), decision.chosen.error, decision.cost) == (1, 0, 0)
+
+
+def test_a_decision_is_judged_by_what_the_player_knew_and_not_by_how_it_turned_out():
+    swapped = ["TD 2C 3H", "3D 5C 2H", "QS 3C 4C", "QD 4D 6C"]
+    other = small("TD 3D QS 4D 2C 5C 3C 6C QD 3H 2H 4C", swapped)
+    assert analyse_hand(other).decisions[0] == analyse_hand(BLUNDER).decisions[0]
+
+
+def test_a_moon_counts_the_same_whether_it_is_added_or_subtracted():
+    add, subtract = (
+        analyse_hand(record_of(small_hand(["AH", "2H", "3H"], "AH 2H 3H", moon=moon)))
+        for moon in ("add", "subtract")
+    )
+    assert add.score != subtract.score
+    assert add.decisions == subtract.decisions
+    assert add.decisions[0].chosen.points < 0 < add.decisions[1].chosen.points
+
+
+def test_the_stated_error_is_how_much_an_estimate_varies_from_seed_to_seed():
+    view = on_turn(position("KD 4D", "9D 2D"))
+    runs = [estimates(view, ("KD",), seed, worlds=512) for seed in range(24)]
+    kings = [next(each for each in run if each.cards == ("KD",)) for run in runs]
+    spread = statistics.stdev(king.points for king in kings)
+    assert 0.6 < spread / statistics.fmean(king.error for king in kings) < 1.6
+
+
+def test_a_choice_between_equal_cards_is_never_a_mistake():
+    view = on_turn(position("5D 6D", "9D 2D"))
+    for seed in range(5):
+        best, other = estimates(view, ("5D",), seed, worlds=512)
+        assert other.points - best.points < 0.3
+
+
+def test_passes_and_discards_are_weighed_and_progress_is_told():
+    remove = [rank + suit for rank in "23456789T" for suit in "CDHS"]
+    hand = deal_hand(make_rules("three-kitty", kitty="exchange", remove=remove, moon="add"), 1)
+    *_, end = played_out(hand, lambda view: choose_move(view, "easy"))
+    told = []
+    analysis = analyse_hand(record_of(end), worlds=512, progress=lambda *now: told.append(now))
+    kinds = [decision.kind for decision in analysis.decisions]
+    assert kinds == ["pass"] * 3 + ["play"] * 3 + ["discard"] + ["play"] * 12
+    assert told == [(done, 19) for done in range(1, 20)]
+    assert analysis.decisions[0].chosen.cards == end.passes[0]
+    for decision in analysis.decisions:
+        assert decision.chosen in decision.choices
+        assert decision.cost >= 0
+        assert not decision.mistake or decision.cost > 3 * decision.cost_error
+    assert msgspec.json.decode(msgspec.json.encode(analysis), type=Analysis) == analysis
+
+
+def test_only_a_finished_and_legal_hand_can_be_analysed():
+    with pytest.raises(Malformed, match="not finished"):
+        analyse_hand(small("TD QS"))
+    with pytest.raises(Foul):
+        analyse_hand(replace(BLUNDER, plays=("TD", "QS", "5C")))
