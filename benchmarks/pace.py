@@ -22,7 +22,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from hearts_engine import Rules, make_rules
-from hearts_engine.bots import choose_move
+from hearts_engine.bots import Level, choose_move
 from hearts_engine.shuffle import SeedChain
 from hearts_engine.table import commands as c
 from hearts_engine.table.automatic import Premoves, Wishes, coming_trick, with_premoves
@@ -63,7 +63,8 @@ class Game:
         self.habits, self.people, self.rng = habits, people, random.Random(seed)
         wishes = {str(seat): Wishes(habits.sole_card) for seat in range(people)}
         self.given = Given(0, SeedChain(str(seed)), wishes)
-        opening = c.OpenTable("0" * 16, "0", rules, ("easy",) * (rules.players - people))
+        bots: tuple[Level, ...] = ("easy",)
+        opening = c.OpenTable("0" * 16, "0", rules, bots * (rules.players - people))
         self.table = fold(open_table(opening, self.given))
         for seat in range(1, people):
             self.run(c.Join(str(seat)))

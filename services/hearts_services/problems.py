@@ -19,12 +19,20 @@ class NotFound(Problem):
     status = 404
 
 
+class Conflict(Problem):
+    status = 409
+
+
 class KeyReused(Problem):
     status = 422
 
 
 class TooMany(Problem):
     status = 429
+
+    def __init__(self, message: str, retry_after: int = 1) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
 
 
 class Unavailable(Problem):

@@ -12,6 +12,7 @@ from urllib.parse import SplitResult, quote, urlsplit
 import msgspec
 import platformdirs
 
+from hearts_services.email_address import is_email_address
 from hearts_services.errors import CommandError, hide_passwords
 
 PREFIX = "HEARTS_"
@@ -38,6 +39,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     trusted_proxies: str = "127.0.0.1,::1"  # or "none"
     sign_up: str = "open"
     backups: int | None = None  # None: a week's for the private Redis, else none
+    smtp_url: str | None = None
+    mail_from: str | None = None
+    push_contact: str | None = None  # None: the public URL's host, if that is https
+    push_allow: str | None = None
     workers: int = 1
     log_level: str = "warning"
     log_format: str | None = None  # None: console on a terminal, else json
@@ -105,8 +110,8 @@ def load_settings(
         try:
             values[name] = parse(text)
         except ValueError as error:
-            # A Redis URL that cannot be parsed cannot be reliably rid of its password either.
-            shown = "" if parse is _redis_url else f", not {text!r}"
+            # A URL that cannot be parsed cannot be reliably rid of its password either.
+            shown = "" if parse in (_redis_url, _smtp_url) else f", not {text!r}"
             raise CommandError(f"{source} {error}{shown}.") from None
     return msgspec.convert(values, Settings)
 
@@ -215,6 +220,28 @@ def _public_url(text: str) -> str:
     return url.geturl().rstrip("/")
 
 
+def _smtp_url(text: str) -> str:
+    expected = "must look like smtp://USER:PASSWORD@HOST:587 or smtps://..., percent-encoded"
+    url = _split(text, expected)
+    if url.scheme not in ("smtp", "smtps") or not url.hostname or url.path.strip("/") or url.query:
+        raise ValueError(expected)
+    return text
+
+
+def _mail_from(text: str) -> str:
+    if not is_email_address(text):
+        raise ValueError("must be an email address alone, such as hearts@example.org")
+    return text
+
+
+def _push_contact(text: str) -> str:
+    if is_email_address(address := text.removeprefix("mailto:")):
+        return f"mailto:{address}"
+    if re.fullmatch(r"https://[!-~]+", text):
+        return text
+    raise ValueError("must be an email address or an https:// URL")
+
+
 _PARSERS: dict[str, Callable[[str], object]] = {
     "host": _host,
     "port": _number(0, 65535),
@@ -227,6 +254,10 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "trusted_proxies": _networks,
     "sign_up": _one_of(("open", "invite")),
     "backups": _number(0, 1000),
+    "smtp_url": _smtp_url,
+    "mail_from": _mail_from,
+    "push_contact": _push_contact,
+    "push_allow": _networks,
     "workers": _number(1, MAX_WORKERS),
     "log_level": _one_of(LOG_LEVELS),
     "log_format": _one_of(LOG_FORMATS),

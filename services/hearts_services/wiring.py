@@ -8,11 +8,14 @@ from hearts_events.store.connection import Client, connect
 from hearts_events.store.feed import Watcher
 from hearts_events.store.projections import Projections
 from hearts_events.store.tables import TableStore
+from hearts_services.notices.service import Notices
+from hearts_services.operating.allowance import Allowance
 from hearts_services.players import Players
 from hearts_services.settings import Settings
 from hearts_services.signing import Keys
 from hearts_services.tables.history import History
 from hearts_services.tables.service import Tables
+from hearts_services.uptime import Uptime
 
 Clock = Callable[[], float]
 
@@ -27,7 +30,9 @@ class Services:
         self.watcher = Watcher(redis)
         self.players = Players(redis)
         self.keys = Keys(redis, settings.keys_dir)
-        self.tables = Tables(self.store, clock)
+        self.tables = Tables(self.store, clock, Allowance(self.projections, settings).require)
+        self.notices = Notices(settings, self.store, clock)
+        self.uptime = Uptime(redis, clock)
         self.history = History(self.store, self.players, self.keys)
 
 

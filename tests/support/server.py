@@ -15,7 +15,7 @@ import httpx
 from tests.support.waiting import eventually
 
 HEARTS = (sys.executable, "-m", "hearts_services")
-ROLES = ("redis", "api", "projector", "bots", "exports")
+ROLES = ("redis", "api", "projector", "bots", "exports", "notices")
 
 
 def hearts(*arguments, env=None):

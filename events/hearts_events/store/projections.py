@@ -57,9 +57,12 @@ class Projections:
         found = [(*member.decode().split(":"), score) for page in pages for member, score in page]
         return [Due(cast(Job, job), table, int(score)) for job, table, score in found]
 
-    async def settle(self, due: Due) -> None:
-        key = layout.projection_key(layout.partition_of(due.table), "due")
-        await self._settle([key], [f"{due.job}:{due.table}", due.score])
+    async def settle(self, *done: Due) -> None:
+        pairs: dict[str, list[str | int]] = {}
+        for due in done:
+            key = layout.projection_key(layout.partition_of(due.table), "due")
+            pairs.setdefault(key, []).extend((f"{due.job}:{due.table}", due.score))
+        await asyncio.gather(*(self._settle([key], each) for key, each in pairs.items()))
 
     async def halted(self) -> dict[str, str]:
         """By table, why its events cannot be applied."""

@@ -3,7 +3,7 @@
 snapshots  hash        table → its state and score sheet
 seated     sorted set  "player:table", by name
 turns      sorted set  the same, where the table waits for that player
-due        sorted set  "job:table" → a clock's deadline, else the `seq` that called for the job
+due        sorted set  "job:table" → a clock's or notice's time, else the `seq` that called for it
 halted     hash        table → why its events cannot be applied
 """
 
@@ -16,7 +16,9 @@ NAMES = ("snapshots", "seated", "turns", "due", "halted")
 # Projections of any other version are rebuilt. Raise the number when the rows change.
 VERSION = f"1.{SHAPE}"
 
-Job = Literal["bots", "clock", "export"]
+Job = Literal["bots", "clock", "export", "notice"]
+# A table must lie still this long before anyone is told of it, so live play calls for no job.
+NOTICE_SECONDS = 3
 
 
 class Row(NamedTuple):
@@ -36,6 +38,7 @@ def table_rows(stored: Stored, since: int) -> Iterator[Row]:
         yield _member("turns", member, 0 if seat in table.people_due else None)
     yield _member("due", f"bots:{table.id}", table.version if table.bots_due else None)
     yield _member("due", f"clock:{table.id}", table.deadline)
+    yield _member("due", f"notice:{table.id}", table.at + NOTICE_SECONDS)
     if (table.sheet or table.remedies) and table.open_through >= since:
         yield _member("due", f"export:{table.id}", table.open_through)
 

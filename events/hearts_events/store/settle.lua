@@ -1,3 +1,5 @@
 #!lua flags=allow-oom
--- Strikes off a job that is done, unless it has been called for again since it began.
-if redis.call('ZSCORE', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('ZREM', KEYS[1], ARGV[1]) end
+-- Strikes off jobs that are done, unless they have been called for again since they began.
+for at = 1, #ARGV, 2 do
+  if redis.call('ZSCORE', KEYS[1], ARGV[at]) == ARGV[at + 1] then redis.call('ZREM', KEYS[1], ARGV[at]) end
+end

@@ -1,5 +1,6 @@
 """The Litestar application."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,7 +8,7 @@ from contextlib import asynccontextmanager
 from litestar import Litestar, Router
 from litestar.datastructures import CacheControlHeader, State
 
-from hearts_services.api import about, history, play, players, seats, stream, waiting
+from hearts_services.api import about, history, notices, play, players, seats, stream, waiting
 from hearts_services.api.calls import Call
 from hearts_services.api.errors import LARGEST_BODY
 from hearts_services.api.limits import STREAMS_A_PROCESS, Limits
@@ -25,6 +26,7 @@ ROUTERS = [
     play.router,
     stream.router,
     waiting.router,
+    notices.router,
     history.router,
     about.router,
 ]
@@ -37,7 +39,9 @@ def make_app(
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
         async with open_services(settings, clock, remember=20_000) as app.state.services:
             await app.state.services.keys.publish()
+            beating = asyncio.create_task(app.state.services.uptime.keep_beating())
             yield
+            beating.cancel()
 
     # An answer may hold a player's cards.
     api = Router("/api/v1", route_handlers=ROUTERS, cache_control=CacheControlHeader(no_store=True))

@@ -16,6 +16,7 @@ from hearts_events.envelope import Unreadable
 from hearts_services.api.calls import Call, Spectator, TableId, signed_in_or_watching
 from hearts_services.api.history import LAST_SEQ, After
 from hearts_services.api.schema import OPEN
+from hearts_services.notices.presence import Presence
 from hearts_services.problems import Problem
 
 HEARTBEAT_SECONDS = 15
@@ -52,6 +53,7 @@ async def _messages(
     request: Call, table_id: str, spectator: str | None, after: int
 ) -> AsyncIterator[bytes]:
     services = request.services
+    presence = Presence(services, request.user, table_id)
     yield _HEARTBEAT
     # On a failure the stream ends, and the client learns why when it reconnects.
     with services.watcher.watching(table_id) as changed, suppress(Problem, Unreadable, RedisError):
@@ -60,11 +62,13 @@ async def _messages(
             # A stream outlasts the seat, link or token that opened it no longer than this.
             await signed_in_or_watching(request, request.route_handler)
             stored, seat = await request.visit(table_id, spectator)
+            await presence.note()
             if after > stored.table.version:
                 after = 0
                 yield Message('{"type":"reset"}', event="reset", id=0, sep="\n").encode()
             while events := await services.history.events(stored.table, seat, after):
                 after = events[-1]["seq"]
+                await presence.note(events)
                 yield b"".join(
                     Message(msgspec.json.encode(event), id=event["seq"], sep="\n").encode()
                     for event in events

@@ -61,6 +61,14 @@ class ApiOptions(StoreOptions):
     sign_up: Annotated[
         Flag, _flag("open|invite", "With invite, a new player needs an invitation. Default: open.")
     ] = None
+    smtp_url: Annotated[Flag, _flag("URL", "The mail server, for notices. Default: none.")] = None
+    mail_from: Annotated[Flag, _flag("ADDRESS", "The address that mail comes from.")] = None
+    push_contact: Annotated[
+        Flag, _flag("ADDRESS", "Yours, for push services. Default: an https --public-url.")
+    ] = None
+    push_allow: Annotated[
+        Flag, _flag("LIST", "Private networks that pushes may also go to. Default: none.")
+    ] = None
 
 
 @Parameter(name="*")

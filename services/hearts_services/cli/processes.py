@@ -43,7 +43,9 @@ def projector(*, options: StoreOptions | None = None) -> None:
     run_projector(settings)
 
 
-def worker(*, queue: Literal["bots", "exports"], options: StoreOptions | None = None) -> None:
+def worker(
+    *, queue: Literal["bots", "exports", "notices"], options: StoreOptions | None = None
+) -> None:
     """Run only a worker for one queue.
 
     Example: `hearts worker --queue bots --redis-url redis://localhost:6379/0`
@@ -51,7 +53,8 @@ def worker(*, queue: Literal["bots", "exports"], options: StoreOptions | None = 
     Parameters
     ----------
     queue
-        bots plays the bots' turns; exports writes the replays of finished hands.
+        bots plays the bots' turns; exports writes the replays of finished hands;
+        notices sends pushes and mail, and reads the variables that `hearts api` does.
     """
     settings = _prepared(options)
     from hearts_services.workers.runner import run_worker
@@ -64,8 +67,10 @@ def _prepared(options: StoreOptions | None, warn: bool = False) -> Settings:
     settings = settings_from(options)
     from hearts_services.hosting.folder import prepare_folder
     from hearts_services.hosting.redis_checks import check_given_redis, check_private_redis
+    from hearts_services.operating.restoring import refuse_half_restored
 
     check_given_redis(settings, warn=warn)
     check_private_redis(settings)
     prepare_folder(settings)
+    refuse_half_restored(settings)
     return settings

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from hearts_services.cli.options import ServeOptions, settings_from
 from hearts_services.errors import plain_line
+from hearts_services.notices.setup import what_is_off
 from hearts_services.settings import Settings
 
 
@@ -20,9 +21,10 @@ def serve(*, options: ServeOptions | None = None) -> None:
     settings = settings_from(options)
     # Only now: on Windows this import fails, and the line above has said what to do instead.
     from hearts_services.hosting.service import running_service
+    from hearts_services.operating.daily import daily_backups
 
     _interrupt_on_signals()
-    with suppress(KeyboardInterrupt), running_service(settings) as address:
+    with suppress(KeyboardInterrupt), running_service(settings) as address, daily_backups(settings):
         print("\n".join(map(plain_line, _welcome(settings, address))), flush=True)
         while True:
             time.sleep(1)  # Short, since a signal that lands on another thread waits for this one.
@@ -43,4 +45,4 @@ def _welcome(settings: Settings, address: str) -> list[str]:
         lines.append("Other machines reach it on the same port, by this one's name or address.")
     elif settings.host == "127.0.0.1":
         lines.append("Only this machine can reach it. To let others in, add --host 0.0.0.0")
-    return [*lines, f"Data folder: {settings.data_dir}", "Ctrl-C stops it."]
+    return [*lines, *what_is_off(settings), f"Data folder: {settings.data_dir}", "Ctrl-C stops it."]

@@ -56,6 +56,15 @@ def running_redis(settings: Settings, existing: bool = False) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def redis_to_ourselves(settings: Settings) -> Iterator[None]:
+    """Makes `settings.store_url` answer, with no server on the data folder meanwhile."""
+    prepare_folder(settings)
+    check_given_redis(settings)
+    with FolderLock(settings), _supervisor(settings):
+        yield
+
+
 def _lock_unless_served(settings: Settings) -> FolderLock | None:
     deadline = time.monotonic() + BORROW_SECONDS
     while True:
@@ -88,6 +97,7 @@ def _start_processes(supervisor: Supervisor, settings: Settings, listener: socke
         role("projector", "projector"),
         *[role("bots", "worker", "--queue", "bots")] * settings.workers,
         role("exports", "worker", "--queue", "exports"),
+        role("notices", "worker", "--queue", "notices"),
     ]
     api = role("api", "api", "--fd", str(listener.fileno()), descriptors=[listener.fileno()])
     supervisor.start(*background)

@@ -2,11 +2,12 @@
 
 from litestar import Router
 
-from hearts_services.web import assets, session
+from hearts_services.web import assets, notices, session
 
 PAGES = [
     assets.router,
     session.router,
+    notices.router,
 ]
 
 

@@ -17,6 +17,7 @@ from hearts_events.store.layout import PARTITIONS
 from hearts_events.store.projector import Projector
 from hearts_services.settings import Settings
 from hearts_services.wiring import Services, open_services
+from hearts_services.workers.notices import notices_due
 from hearts_services.workers.queues import Dispatcher
 from hearts_services.workers.sharing import CALL_SECONDS, SILENCE_SECONDS, Roll
 
@@ -59,7 +60,8 @@ async def project(services: Services) -> None:
             if partition not in share:
                 await asyncio.sleep(_IDLE_SECONDS)
             elif rows := await projector.advance():
-                if any(row.projection == "due" and row.command == "ZADD" for row in rows):
+                added = (row for row in rows if (row.command, row.projection) == ("ZADD", "due"))
+                if any(int(row.arguments[0]) <= services.clock() for row in added):
                     called_for.set()
                 await asyncio.sleep(_GATHER_SECONDS)
 
@@ -73,11 +75,18 @@ async def project(services: Services) -> None:
             called_for.clear()
             due = await services.projections.due(services.clock(), share)
             swept = time.monotonic()
-            if due:
+            if due := [each for each in due if each.job != "notice"]:
                 await asyncio.to_thread(dispatcher.dispatch, due)
+
+        async def sweep_notices(own: Dispatcher) -> None:
+            # Apart from the other sweep, so that no bot waits for it.
+            if due := await notices_due(services, share):
+                await asyncio.to_thread(own.dispatch, due)
+            await asyncio.sleep(_SWEEP_SECONDS)
 
         async with asyncio.TaskGroup() as group:
             group.create_task(_for_ever(sweep))
+            group.create_task(_for_ever(partial(sweep_notices, Dispatcher(jobs))))
             group.create_task(_for_ever(call_roll))
             for partition in PARTITIONS:
                 projector = Projector(services.store, partition)

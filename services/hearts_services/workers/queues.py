@@ -12,7 +12,12 @@ from hearts_events.store.projections import Due
 from hearts_events.store.rows import Job
 
 # Bots have a queue of their own, so that nothing else holds up play.
-QUEUE_OF: dict[Job, str] = {"bots": "bots", "clock": "bots", "export": "exports"}
+QUEUE_OF: dict[Job, str] = {
+    "bots": "bots",
+    "clock": "bots",
+    "export": "exports",
+    "notice": "notices",
+}
 # Work that is still due this long after it was handed out was lost with a worker, or failed.
 AGAIN_SECONDS = 3
 _JOB_SECONDS = 300

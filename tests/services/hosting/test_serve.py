@@ -24,7 +24,7 @@ def test_it_is_ready_as_soon_as_it_prints_its_address():
     with Server(env={"HEARTS_WORKERS": "2"}) as server:
         assert ready_status(server) == 200
         assert f"Data folder: {server.data_dir}" in server.output
-        assert [len(server.pids(role)) for role in ROLES] == [1, 1, 1, 2, 1]
+        assert [len(server.pids(role)) for role in ROLES] == [1, 1, 1, 2, 1, 1]
 
 
 def test_a_second_server_on_the_folder_is_sent_to_the_first(server):
@@ -62,7 +62,7 @@ def test_however_it_is_stopped_no_process_is_left_and_no_write_is_lost():
             assert status == 0
             assert not any(map(is_alive, pids))
             stopped = [e["role"] for e in server.entries() if e["event"] == "process stopped"]
-            assert stopped == ["api", "projector", "bots", "exports", "redis"]
+            assert stopped == ["api", "projector", "bots", "exports", "notices", "redis"]
         assert "Traceback" not in server.log
         assert "did not stop in time" not in server.log
         with running_redis(settings), connect(settings.store_url) as client:

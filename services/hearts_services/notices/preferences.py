@@ -1,0 +1,58 @@
+"""What a player wants to be told, and when they want to be left alone."""
+
+from datetime import datetime, time, timedelta
+from functools import cache
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, available_timezones
+
+from msgspec import Meta, Struct
+
+Kind = Literal["turn", "clock", "hand", "game", "filled", "dispute", "reminder"]
+# Quiet hours hold up the other players' game, so they cannot fill the day.
+MOST_QUIET_HOURS = 12
+
+_TimeOfDay = Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$", max_length=5)]
+
+
+class QuietHours(Struct, frozen=True, forbid_unknown_fields=True):
+    start: _TimeOfDay
+    end: _TimeOfDay
+
+    def __post_init__(self) -> None:
+        minutes = (_minutes(self.end) - _minutes(self.start)) % (24 * 60)
+        if not 0 < minutes <= MOST_QUIET_HOURS * 60:
+            raise ValueError(f"Quiet hours must last from a minute to {MOST_QUIET_HOURS} hours")
+
+
+class Preferences(Struct, frozen=True, forbid_unknown_fields=True):
+    time_zone: Annotated[str, Meta(max_length=64, description="Such as Europe/Paris.")] = "UTC"
+    quiet_hours: QuietHours | None = None
+    muted: Annotated[tuple[Kind, ...], Meta(max_length=7)] = ()
+
+    def __post_init__(self) -> None:
+        if self.time_zone != "UTC" and self.time_zone not in time_zones():
+            raise ValueError("That time zone is not known. Give one such as Europe/Paris")
+
+    def quiet_until(self, moment: float) -> int | None:
+        """When the quiet hours end, if the moment falls in them."""
+        if self.quiet_hours is None:
+            return None
+        zone = ZoneInfo(self.time_zone)
+        start, end = map(time.fromisoformat, (self.quiet_hours.start, self.quiet_hours.end))
+        today = datetime.fromtimestamp(moment, zone).date()
+        for day in (today - timedelta(1), today):
+            begins = datetime.combine(day, start, zone).timestamp()
+            ends = datetime.combine(day + timedelta(end < start), end, zone).timestamp()
+            if begins <= moment < ends:
+                return int(ends)
+        return None
+
+
+@cache
+def time_zones() -> frozenset[str]:
+    # "localtime" is the server's own zone, on systems that have such a file.
+    return frozenset(available_timezones() - {"localtime", "Factory"})
+
+
+def _minutes(text: str) -> int:
+    return int(text[:2]) * 60 + int(text[3:])

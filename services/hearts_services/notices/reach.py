@@ -1,0 +1,37 @@
+"""Where a push may go. Its address comes from a user, and must not lead into our own network."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+
+Networks = Sequence[IPv4Network | IPv6Network]
+
+_GLOBAL_UNICAST = IPv6Network("2000::/3")
+# It stands for the IPv4 address in its last 32 bits, on a network that has only IPv6.
+_NAT64 = IPv6Network("64:ff9b::/96")
+# Not for hosts on the internet, though some releases of Python call them global.
+_SPECIAL = tuple(
+    map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20"))
+)
+
+
+def networks_of(text: str | None) -> Networks:
+    return [ip_network(part) for part in text.split(",")] if text and text != "none" else []
+
+
+def may_reach(address: str, allowed: Networks = (), *, encrypted: bool = True) -> bool:
+    """A public address over HTTPS, or one in a network that the operator allows."""
+    ip = ip_address(address)
+    if isinstance(ip, IPv6Address):
+        ip = IPv4Address(ip.packed[-4:]) if ip.ipv4_mapped or ip in _NAT64 else ip
+    if any(ip in network for network in allowed):
+        return True
+    is_unicast = ip in _GLOBAL_UNICAST if ip.version == 6 else not ip.is_multicast
+    return encrypted and is_unicast and ip.is_global and not any(ip in net for net in _SPECIAL)
+
+
+def is_hopeless(host: str, allowed: Networks, *, encrypted: bool) -> bool:
+    """What can be refused at once, with no look-up. The check that counts is at connection."""
+    with suppress(ValueError):
+        return not may_reach(host, allowed, encrypted=encrypted)
+    return not encrypted and not allowed

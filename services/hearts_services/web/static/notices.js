@@ -1,0 +1,127 @@
+import { api } from "./api.js";
+import { byId, el, fill, messageOf, onSubmit, toast } from "./dom.js";
+import { deviceId, obstacle, subscribe } from "./push.js";
+
+/** @typedef {{at: string, trouble: string | null} | null} LastTry */
+
+const OBSTACLES = {
+  insecure: "Browsers allow push notices only over HTTPS, and this page is not on it.",
+  install: "An iPhone or iPad shows notices only once this page is installed:",
+  unsupported: "This browser cannot receive push notices.",
+  denied: "This browser blocks notices from this site. Allow them in its settings, then reload.",
+};
+const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const TEST_SECONDS = 30;
+
+const form = /** @type {HTMLFormElement} */ (byId("preferences"));
+const kinds = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[data-kind]")]);
+const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+/** @type {any} */
+let view;
+
+/** @param {string} method @param {string} path @param {unknown} [body] */
+async function change(method, path, body) {
+  view = await api(method, `/me/notices${path}`, body);
+  showPush(await deviceId());
+  showEmail();
+  byId("all-off").hidden = !(view.push.off && view.email.off);
+  byId("test").hidden = !(view.push.devices.length || view.email.subscribed);
+}
+
+/** @param {string} words @param {string} method @param {string} path @param {unknown} [body] */
+function button(words, method, path, body) {
+  const onclick = () => change(method, path, body).catch((error) => toast(messageOf(error)));
+  return el("button", { type: "button", onclick }, words);
+}
+
+/** @param {LastTry} tried */
+function lastTry(tried) {
+  if (!tried) return null;
+  const when = new Date(tried.at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  if (tried.trouble) return el("p", { class: "note warning" }, `Not sent at ${when}. ${tried.trouble}`);
+  return el("p", { class: "muted small" }, `Last sent ${when}.`);
+}
+
+/** @param {string | null} own */
+function showPush(own) {
+  /** @type {{id: string, since: string, last_try: LastTry}[]} */
+  const devices = view.push.devices;
+  const isOn = devices.some((device) => device.id === own);
+  const why = view.push.off ? null : obstacle();
+  const state = isOn ? "Notices are on here." : "Notices are off here.";
+  byId("push-state").textContent = view.push.off ?? (why ? OBSTACLES[why] : state);
+  byId("install").hidden = why !== "install";
+  byId("push-on").hidden = Boolean(view.push.off || why || isOn);
+  const rows = devices.map(({ id, since, last_try }) => {
+    const name = id === own ? "This device" : `A device added ${new Date(since).toLocaleDateString()}`;
+    const row = el("div", { class: "row apart" }, name, button("Turn off", "DELETE", `/devices/${id}`));
+    return el("li", { class: "stack tight" }, row, lastTry(last_try));
+  });
+  fill(byId("devices"), rows);
+}
+
+function showEmail() {
+  const { off, address, subscribed, unconfirmed, last_try } = view.email;
+  const use = subscribed ? "gets your notices, and can" : "gets no notices, but can";
+  const toggle = button(subscribed ? "Stop notices" : "Send notices", "PATCH", "/email", { subscribed: !subscribed });
+  fill(
+    byId("email-state"),
+    off && el("p", {}, off),
+    !off && !address && el("p", {}, "A confirmed address also gets you back in if you lose your sign-in."),
+    !off && address && el("p", {}, el("strong", {}, address), ` ${use} recover your sign-in.`),
+    lastTry(last_try),
+    address && el("div", { class: "row" }, !off && toggle, button("Forget it", "DELETE", "/email")),
+    unconfirmed && el("p", { class: "note" }, `To confirm ${unconfirmed.address}, open the link in the mail to it.`),
+    unconfirmed?.trouble && el("p", { class: "note warning" }, `That mail was not sent. ${unconfirmed.trouble}`),
+  );
+  byId("email").hidden = Boolean(off);
+}
+
+function showPreferences() {
+  const { time_zone, quiet_hours, muted } = view.preferences;
+  for (const box of kinds) box.checked = !muted.includes(box.name);
+  field("quiet").checked = Boolean(quiet_hours);
+  if (quiet_hours) for (const end of ["start", "end"]) field(end).value = quiet_hours[end];
+  field("time_zone").value = time_zone === "UTC" && !quiet_hours ? OWN_ZONE : time_zone;
+  field("time_zone").value ||= time_zone;
+  form.hidden = false;
+}
+
+/** Deadlines in a notice are in the player's time zone, so a first channel brings that with it. */
+async function adoptZone() {
+  if (view.preferences.time_zone !== "UTC" || view.preferences.quiet_hours) return;
+  await change("PUT", "/preferences", { ...view.preferences, time_zone: field("time_zone").value });
+}
+
+onSubmit(byId("push-on"), async () => {
+  await change("POST", "/devices", await subscribe(view.push.key));
+  await adoptZone();
+});
+
+onSubmit(byId("email"), async (fields) => {
+  await change("PUT", "/email", fields);
+  await adoptZone();
+});
+
+onSubmit(byId("test"), async () => {
+  await change("POST", "/test");
+  for (let waited = 0; view.testing && waited < TEST_SECONDS; waited++) {
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    await change("GET", "");
+  }
+  const failed = [...view.push.devices, view.email].some((channel) => channel.last_try?.trouble);
+  if (view.testing) toast("The test is still waiting to be sent.");
+  else toast(failed || byId("test").hidden ? "The test did not get through everywhere." : "The test was sent.");
+});
+
+onSubmit(form, async ({ quiet, start, end, time_zone }) => {
+  const muted = kinds.filter((box) => !box.checked).map((box) => box.name);
+  await change("PUT", "/preferences", { time_zone, quiet_hours: quiet ? { start, end } : null, muted });
+  toast("Saved.");
+});
+
+// The address is confirmed in another tab, or in a mail program.
+document.addEventListener("visibilitychange", () => document.hidden || change("GET", "").catch(() => {}));
+
+change("GET", "").then(showPreferences, (error) => fill(byId("push-state"), messageOf(error)));

@@ -1,0 +1,8 @@
+import { api } from "./api.js";
+import { byId, el, fill, onSubmit } from "./dom.js";
+
+onSubmit(byId("recover"), async (fields) => {
+  await api("POST", "/email/recover", fields);
+  const said = "If that address is confirmed here, a link is on its way. It works once, within an hour.";
+  fill(byId("asked"), el("p", { class: "note" }, said));
+});
