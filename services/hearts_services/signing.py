@@ -10,7 +10,7 @@ from hearts_events.store.connection import Client
 from hearts_services.errors import CommandError
 from hearts_services.files import write_whole
 
-_PUBLISHED = "hearts:keys"
+PUBLISHED = "hearts:keys"
 
 
 class Keys:
@@ -19,12 +19,12 @@ class Keys:
         self.signer = Signer(_load_or_make(folder / "receipts.pem"))
 
     async def publish(self) -> None:
-        if not await self._redis.hexists(_PUBLISHED, self.signer.key_id):
-            await self._redis.hset(_PUBLISHED, self.signer.key_id, self.signer.public_key)
+        if not await self._redis.hexists(PUBLISHED, self.signer.key_id):
+            await self._redis.hset(PUBLISHED, self.signer.key_id, self.signer.public_key)
 
     async def published(self) -> dict[str, str]:
         """By key id, every public key that has signed for this store."""
-        keys = await self._redis.hgetall(_PUBLISHED)
+        keys = await self._redis.hgetall(PUBLISHED)
         known = {key_id.decode(): key.decode() for key_id, key in keys.items()}
         return known | {self.signer.key_id: self.signer.public_key}
 

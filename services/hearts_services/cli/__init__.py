@@ -27,6 +27,9 @@ COMMANDS = {
         "arena": ("arena:arena", "Measure bots against each other."),
     },
     "Operating": {
+        "doctor": ("doctor:doctor", "Check a server, and say what is wrong."),
+        "backup": ("backup:backup", "Copy every game, player and key into one file."),
+        "restore": ("backup:restore", "Bring a backup back."),
         "rebuild": ("rebuild:rebuild", "Rebuild every projection from the events."),
         "api": ("processes:api", "Run only the HTTP API."),
         "projector": ("processes:projector", "Run only the projector."),

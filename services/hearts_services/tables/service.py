@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 import msgspec
@@ -13,7 +13,7 @@ from hearts_engine.errors import Refused
 from hearts_engine.shuffle import SeedChain, tagged_hash
 from hearts_engine.table import require
 from hearts_engine.table.automatic import Wishes
-from hearts_engine.table.commands import Command, OpenTable, PlayOn
+from hearts_engine.table.commands import Command, Join, OpenTable, PlayOn
 from hearts_engine.table.decide import Given, decide, open_table
 from hearts_engine.table.events import Happening
 from hearts_engine.table.state import Table
@@ -26,6 +26,8 @@ from hearts_services.problems import KeyReused, NotFound, Unavailable
 _MOST_TRIES = 64
 
 Decision = Callable[[Stored], tuple[list[Happening], Private]]
+# Given a player and a table, it raises if they may not take another seat.
+MaySit = Callable[[str, str], Awaitable[None]]
 
 
 class Key(NamedTuple):
@@ -49,8 +51,8 @@ def new_table_id(key: Key | None) -> str:
 
 
 class Tables:
-    def __init__(self, store: TableStore, clock: Callable[[], float]) -> None:
-        self._store, self._clock = store, clock
+    def __init__(self, store: TableStore, clock: Callable[[], float], may_sit: MaySit) -> None:
+        self._store, self._clock, self._may_sit = store, clock, may_sit
 
     async def load(self, table_id: str) -> Stored:
         if stored := await self._store.load(table_id):
@@ -60,6 +62,7 @@ class Tables:
     async def open(self, command: OpenTable, key: Key | None = None) -> Stored:
         table_id, private = command.table, Private.fresh()
         happenings = open_table(command, self._given(private))
+        await self._may_sit(command.player, table_id)
         if not await self._store.has_room():
             raise Unavailable("The server is nearly full. Games in play go on, but none can start.")
         name = _name(key)
@@ -78,6 +81,8 @@ class Tables:
         def decision(stored: Stored) -> tuple[list[Happening], Private]:
             return decide(stored.table, command, self._given(stored.private)), stored.private
 
+        if isinstance(command, Join):
+            await self._may_sit(command.player, table_id)
         return await self.change(table_id, decision, command, key)
 
     async def wish(

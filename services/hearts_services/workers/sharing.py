@@ -16,11 +16,15 @@ CALL_SECONDS = 0.5
 SILENCE_SECONDS = 2.5
 
 
+def roll_channel(redis: Redis) -> str:
+    # Channels are common to all of a Redis's databases, which may serve other services.
+    return f"hearts:projectors:{redis.get_connection_kwargs().get('db', 0)}"
+
+
 class Roll:
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
-        # Channels are common to all of a Redis's databases, which may serve other services.
-        self._channel = f"hearts:projectors:{redis.get_connection_kwargs().get('db', 0)}"
+        self._channel = roll_channel(redis)
         self._listener = self._redis.pubsub()
         self._name = secrets.token_hex(8).encode()
         self._heard: dict[bytes, float] = {}

@@ -1,0 +1,76 @@
+"""`hearts backup` and `hearts restore`."""
+
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+from hearts_services.cli.operating import counted, with_services
+from hearts_services.cli.options import StoreOptions, settings_from
+from hearts_services.errors import CommandError, plain_line
+from hearts_services.operating import archive
+from hearts_services.operating.backup import back_up, dated_path
+from hearts_services.operating.restore import restore as bring_back
+from hearts_services.wiring import Services
+
+
+def backup(file: Path | None = None, /, *, options: StoreOptions | None = None) -> None:
+    """Copy every game, player, note and key into one file. The server may be running or stopped.
+
+    The file holds hidden cards and private keys: keep it as safe as the server itself.
+
+    Example: `hearts backup /mnt/spare/hearts.backup --data-dir ~/hearts`
+
+    Parameters
+    ----------
+    file
+        A new file, or a folder for one. Default: backups/ in the data folder.
+    """
+    settings = settings_from(options)
+    folder, file = (file, None) if file and file.is_dir() else (None, file)
+    if file and file.exists():
+        raise CommandError(f"{file} is there already. Give a new name, or a folder.")
+    # Otherwise a key would be made here, and the backup would hold that one.
+    if settings.redis_url and not any(settings.keys_dir.glob("*.pem")):
+        raise CommandError(f"The server's keys are not in {settings.keys_dir}. Check --data-dir.")
+
+    async def work(services: Services) -> None:
+        path = file or dated_path(services, "hearts", folder)
+        try:
+            made = await back_up(services, path)
+        except OSError as error:
+            raise CommandError(f"Cannot back up to {path}: {error.strerror}.") from None
+        print(plain_line(f"Backed up {_contents(made)} to {path}"))
+
+    with_services(settings, work)
+
+
+def restore(file: Path, /, *, replace: bool = False, options: StoreOptions | None = None) -> int:
+    """Bring a backup back, into any data folder or Redis. Stop the server first.
+
+    Each table in play is told, its clock starts again, and later hands get new seeds.
+    It exits with status 1 if a table's events cannot be applied.
+
+    Example: `hearts restore hearts.backup --data-dir ~/hearts`
+
+    Parameters
+    ----------
+    file
+        What `hearts backup`, or a daily backup, wrote.
+    replace
+        Replace the players and tables that are there, after backing them up.
+    """
+    settings = settings_from(options)
+    start, end = archive.inspect(file)
+    done = with_services(settings, lambda services: bring_back(services, file, replace), alone=True)
+    if done.replaced:
+        print(plain_line(f"What was here is now in {done.replaced}"))
+    when = datetime.fromtimestamp(start.at, UTC)
+    print(f"Restored {_contents(end)}, as of {when:%Y-%m-%d %H:%M} UTC.")
+    print(f"Declared the restore at {counted(done.in_play, 'unfinished table')}.")
+    for table, reason in done.halted.items():
+        print(f"Table {table} is halted. {reason}", file=sys.stderr)
+    return 1 if done.halted else 0
+
+
+def _contents(end: archive.End) -> str:
+    return f"{counted(end.tables, 'table')} and {counted(end.players, 'player')}"

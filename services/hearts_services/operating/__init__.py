@@ -1,0 +1,1 @@
+"""What an operator needs: backups, health, metrics, and the care of accounts."""

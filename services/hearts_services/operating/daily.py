@@ -1,0 +1,80 @@
+"""The backups that `hearts serve` makes by itself."""
+
+import asyncio
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import structlog
+
+from hearts_services.operating.archive import PART
+from hearts_services.operating.backup import SUFFIX, back_up, dated_path, has_data
+from hearts_services.settings import Settings
+from hearts_services.wiring import Services, open_services
+
+DAY = 24 * 60 * 60
+_KEPT_BY_DEFAULT = 7
+# By the wall clock, and often: a laptop's timers stand still while it sleeps.
+_LOOK_SECONDS = 600
+
+_log = structlog.get_logger()
+
+
+def backups_kept(settings: Settings) -> int:
+    if settings.backups is None:
+        return 0 if settings.redis_url else _KEPT_BY_DEFAULT
+    return settings.backups
+
+
+def latest_backup_time(settings: Settings, label: str = "*") -> float | None:
+    """Of those in the data folder."""
+    with suppress(FileNotFoundError):
+        return max((path.stat().st_mtime for path in _made(settings, label)), default=None)
+    return None
+
+
+@contextmanager
+def daily_backups(settings: Settings) -> Iterator[None]:
+    stopping = threading.Event()
+
+    async def look() -> None:
+        async with open_services(settings) as services:
+            await back_up_if_due(services)
+
+    def keep_looking() -> None:
+        while not stopping.is_set():
+            try:
+                asyncio.run(look())
+            except Exception as error:
+                if not stopping.is_set():
+                    _log.error("the daily backup failed, and will be tried again", exc_info=error)
+            stopping.wait(_LOOK_SECONDS)
+
+    if backups_kept(settings):
+        # Stopping does not wait for it: a backup that is cut short never gets its name.
+        threading.Thread(target=keep_looking, name="backups", daemon=True).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+
+
+async def back_up_if_due(services: Services) -> None:
+    settings, now = services.settings, services.clock()
+    latest = latest_backup_time(settings, "daily")
+    if (latest and abs(now - latest) < DAY) or not await has_data(services.redis):
+        return
+    for part in settings.backups_dir.glob(f"{PART}*"):
+        if now - part.stat().st_mtime > _LOOK_SECONDS:
+            part.unlink()
+    path = dated_path(services, "daily")
+    made = await back_up(services, path)
+    _log.info("backup made", file=path.name, tables=made.tables, players=made.players)
+    older = [other for other in _made(settings, "daily") if other != path]
+    for old in older[::-1][backups_kept(settings) - 1 :]:
+        old.unlink()
+
+
+def _made(settings: Settings, label: str) -> list[Path]:
+    return sorted(settings.backups_dir.glob(f"{label}-*{SUFFIX}"))

@@ -1,0 +1,123 @@
+"""Bringing a backup back, and declaring that at every table that is still in play."""
+
+import asyncio
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hearts_engine.shuffle import SeedChain
+from hearts_engine.table.commands import Restore
+from hearts_engine.table.decide import Given, decide
+from hearts_engine.table.events import Happening
+from hearts_events.envelope import Unreadable
+from hearts_events.store import layout
+from hearts_events.store.connection import Client
+from hearts_events.store.projector import Projector
+from hearts_events.store.stored import Private, Stored
+from hearts_services.errors import CommandError
+from hearts_services.files import write_whole
+from hearts_services.operating import archive, health
+from hearts_services.operating.archive import Key, KeyFile
+from hearts_services.operating.backup import back_up, dated_path, has_data
+from hearts_services.operating.keyspace import batches, commands_for, scan, table_of
+from hearts_services.operating.restoring import RESTORING
+from hearts_services.signing import PUBLISHED
+from hearts_services.wiring import Services
+
+_COMMANDS_AT_ONCE = 2000
+_TABLES_AT_ONCE = 16
+
+
+class Restored(NamedTuple):
+    in_play: int
+    # By table, why its events cannot be applied.
+    halted: dict[str, str]
+    # A backup of what was replaced.
+    replaced: Path | None
+
+
+async def restore(services: Services, path: Path, replacing: bool = False) -> Restored:
+    """No server may be using the store, and `archive.inspect` must have passed the file."""
+    redis, replaced = services.redis, None
+    if await health.projectors(services):
+        raise CommandError("A server is using this Redis. Stop all of its processes first.")
+    if not await redis.exists(RESTORING) and await has_data(redis):
+        if not replacing:
+            raise CommandError(
+                "There are players or tables here already. Restore to an empty data folder"
+                " or Redis, or add --replace, which backs them up first."
+            )
+        await back_up(services, replaced := dated_path(services, "before-restore"))
+    await redis.set(RESTORING, 1)
+    await _clear(services)
+    tables = await _load(services, path)
+    in_play = 0
+    for some in batches(tables, _TABLES_AT_ONCE):
+        in_play += sum(await asyncio.gather(*(_declare(services, table) for table in some)))
+    for partition in layout.PARTITIONS:
+        await Projector(services.store, partition).rebuild()
+    await redis.delete(RESTORING)
+    return Restored(in_play, await services.projections.halted(), replaced)
+
+
+async def _clear(services: Services) -> None:
+    # Receipts that a later key signed must stay checkable.
+    kept = {RESTORING.encode(), PUBLISHED.encode()}
+    names = sorted({name async for name in scan(services.redis)} - kept)
+    for some in batches(names, _COMMANDS_AT_ONCE):
+        pipe = services.redis.pipeline(transaction=False)
+        for name in some:
+            pipe.unlink(name)
+        await pipe.execute()
+    # They may tell of hands that are now to be played again. The rebuild calls for new ones.
+    replays = services.settings.replays_dir
+    if folders := sorted(replays.glob("*")):
+        aside = dated_path(services, "replays-before-restore", suffix="")
+        aside.mkdir(mode=0o700)
+        for folder in folders:
+            shutil.move(folder, aside)
+
+
+async def _load(services: Services, path: Path) -> list[str]:
+    """Returns the ids of the tables."""
+    tables = []
+    pipe: Client = services.redis.pipeline(transaction=False)
+    for record in archive.records(path):
+        if isinstance(record, KeyFile):
+            _write_key_file(services, record)
+        elif isinstance(record, Key):
+            for command in commands_for(record):
+                pipe.execute_command(*command)
+            if (table := table_of(record.name)) and record.name.endswith(b":events"):
+                pipe.rpush(layout.index_key(layout.partition_of(table)), table)
+                tables.append(table)
+            if len(pipe) >= _COMMANDS_AT_ONCE:
+                await pipe.execute()
+    await pipe.execute()
+    return tables
+
+
+def _write_key_file(services: Services, record: KeyFile) -> None:
+    path = services.settings.keys_dir / record.name
+    # A folder of keys that is mounted read-only is fine, if it has the same ones.
+    if not path.exists() or path.read_bytes() != record.content:
+        write_whole(path, record.content)
+
+
+async def _declare(services: Services, table_id: str) -> bool:
+    """Whether the table was in play. The old seeds would deal hands that people have seen."""
+
+    def decision(stored: Stored) -> tuple[list[Happening], Private]:
+        private = replace(stored.private, root=Private.fresh().root)
+        given = Given(int(services.clock()), SeedChain(private.root), private.wishes)
+        return decide(stored.table, Restore(), given), private
+
+    try:
+        if (await services.tables.load(table_id)).table.is_over:
+            return False
+    except Unreadable:  # The rebuild will report it as halted.
+        return False
+    await services.tables.change(table_id, decision)
+    return True

@@ -1,0 +1,28 @@
+"""The mark of a restore that is under way, or was cut short."""
+
+import asyncio
+from contextlib import suppress
+
+from redis.exceptions import RedisError
+
+from hearts_events.store.connection import Client, connect
+from hearts_services.errors import CommandError
+from hearts_services.settings import Settings
+
+# While this key is there, tables may be missing, or still have the seeds of hands already seen.
+RESTORING = "hearts:restoring"
+
+
+async def require_whole(redis: Client) -> None:
+    if await redis.exists(RESTORING):
+        raise CommandError("A restore into this Redis has not finished. Run it again.")
+
+
+def refuse_half_restored(settings: Settings) -> None:
+    async def check() -> None:
+        async with connect(settings.store_url) as redis:
+            await require_whole(redis)
+
+    # A cluster in mid-failover is no reason not to start.
+    with suppress(RedisError):
+        asyncio.run(check())
