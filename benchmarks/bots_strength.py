@@ -34,7 +34,9 @@ MATCHES = {
 
 def reaches_target(name: str, jobs: int) -> bool:
     rules, bot, opponents, deals, target = MATCHES[name]
-    match = Match(rules=read_rules(rules.split()), bots=(bot, opponents), deals=deals, seed=SEED)
+    # ISMCTS is too slow to play each of its deals four times.
+    settings = {"deals": deals, "seed": SEED, "duplicate": name != "ismcts"}
+    match = Match(rules=read_rules(rules.split()), bots=(bot, opponents), **settings)
     start = time.monotonic()
     ours, theirs = standings(play_match(match, jobs))
     reached = ours.margin > 2 * ours.error if target is None else ours.margin >= target

@@ -32,6 +32,8 @@ class Match(Struct, frozen=True, kw_only=True):
     deals: int
     seed: int = 0
     move_seconds: float = 60
+    # If not, each deal gets one seating, in turn: cheaper, but with more of its luck left in.
+    duplicate: bool = True
 
 
 class Played(NamedTuple):
@@ -104,7 +106,8 @@ def _load(match: Match) -> dict[str, Bot]:
 def _play_deal(match: Match, bots: dict[str, Bot], deal: int) -> list[Played]:
     sides = len(match.rules.sides)
     lineup = match.bots + match.bots[-1:] * (sides - len(match.bots))
-    seatings = (lineup[sides - turn :] + lineup[: sides - turn] for turn in range(sides))
+    turns = range(sides) if match.duplicate else [(deal - 1) % sides]
+    seatings = (lineup[sides - turn :] + lineup[: sides - turn] for turn in turns)
     return [_play_hand(match, bots, deal, seating) for seating in dict.fromkeys(seatings)]
 
 

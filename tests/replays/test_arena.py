@@ -48,6 +48,11 @@ def test_each_deal_is_played_in_every_seating():
     assert all(replay(hand.record).hand.score == hand.score for hand in first)
 
 
+def test_without_duplicates_the_bot_moves_one_seat_each_deal():
+    deals = match(LOWEST, "easy", deals=5, duplicate=False)
+    assert [hand.bots.index(LOWEST) for [hand] in deals] == [0, 1, 2, 3, 0]
+
+
 def test_partners_are_the_same_bot():
     [seatings] = match(LOWEST, "easy", rules=make_rules(partners=True), deals=1)
     assert [hand.bots for hand in seatings] == [(LOWEST, "easy"), ("easy", LOWEST)]

@@ -123,8 +123,11 @@ def test_nobody_discards_the_queen_into_their_own_winnings(level):
 
 
 def test_a_seed_gives_the_same_moves_on_every_machine():
-    hands = played_out(deal_hand(make_rules(), 1), lambda view: choose_move(view, effort=300))
-    assert " ".join(list(hands)[-1].plays) == "PINNED"
+    # A record of what this release plays. It changes with the policy or the search, and only then.
+    *_, end = played_out(deal_hand(make_rules(), 1), lambda view: choose_move(view, effort=300))
+    assert " ".join(end.plays[:26]) == (
+        "2C 3C TC 7C TS 7S JS AS AD KD QC 4D QD 9D JC 7D 9S JH KS 3S KC 9C QS 4C 8S 7H"
+    )
 
 
 def test_the_seed_can_be_any_number_and_the_view_a_subclass():
