@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 from litestar import Request
 from litestar.connection import ASGIConnection
 from litestar.datastructures import State
+from litestar.exceptions import SerializationException
 from litestar.handlers import BaseRouteHandler
 from litestar.params import Parameter
 
 from hearts_engine.cards import Seat
 from hearts_engine.table.commands import Command
 from hearts_events.store.stored import Stored
-from hearts_services.problems import NotAllowed, NotSignedIn
+from hearts_services.problems import NotAllowed, NotSignedIn, Problem
 from hearts_services.tables.access import Visitor, admit
 from hearts_services.tables.service import Key
 from hearts_services.tables.views import TableView, people_at, view_of
@@ -49,6 +50,14 @@ class Call(Request[str | None, None, State]):
         """Behind the guard `signed_in`, who is calling."""
         assert self.user is not None
         return self.user
+
+    async def json(self) -> Any:
+        try:
+            return await super().json()
+        except SerializationException as fault:
+            raise Problem(f"The body is not valid JSON in UTF-8. {fault}.") from None
+        except RecursionError:
+            raise Problem("The body is nested too deeply.") from None
 
     def key(self, text: str | None) -> Key | None:
         return None if text is None else Key(self.player, text)

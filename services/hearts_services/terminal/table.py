@@ -1,5 +1,6 @@
 """Sitting at one table."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ import msgspec
 
 from hearts_engine import Malformed
 from hearts_events.receipts import Receipt
-from hearts_replays.notation.words import read_cards
+from hearts_replays.notation.words import CARDS, GAP, read_cards
 from hearts_services.cli.sheet import result_line, score_sheet
 from hearts_services.client import Client, Rejected, nonce_for
 from hearts_services.terminal.following import doubt_about, events_after, wait_for_change
@@ -27,6 +28,7 @@ _HELP = (
     "  leave           give up your seat for good",
     "  quit",
 )
+_CARDS = re.compile(rf"(?<!\w){CARDS}", re.VERBOSE)
 _MOVE_TYPES = {"passing": "pass", "discarding": "discard"}
 
 
@@ -124,10 +126,9 @@ class Sitting:
         commands.get(line.lower(), lambda: self._choose(line))()
 
     def _choose(self, line: str) -> None:
-        try:
-            cards = [card for word in line.replace(",", " ").split() for card in read_cards(word)]
-        except ValueError as fault:
-            raise Malformed(f"{fault} Type help for the commands.") from None
+        if not re.fullmatch(f"{GAP}*", _CARDS.sub("", line)):
+            raise Malformed("That is neither cards nor a command. Type help.")
+        cards = [card for word in _CARDS.findall(line) for card in read_cards(word)]
         if kind := _MOVE_TYPES.get(self._view["phase"]):
             self._move({"type": kind, "cards": cards})
         elif len(cards) == 1:

@@ -1,0 +1,41 @@
+import json
+
+import jsonschema
+import pytest
+
+from tests.support.api import http, ok, play, seat_people
+
+
+@pytest.fixture(scope="module")
+def document(server):
+    return ok(http.get(f"{server.url}/schema/openapi.json"))
+
+
+def test_every_operation_has_its_own_id_a_summary_and_problem_documents(document):
+    operations = [operation for path in document["paths"].values() for operation in path.values()]
+    assert len({operation["operationId"] for operation in operations}) == len(operations)
+    for operation in operations:
+        assert operation["summary"], operation["operationId"]
+        assert list(operation["responses"]["400"]["content"]) == ["application/problem+json"]
+
+
+def test_only_the_api_is_in_it(document):
+    assert [path for path in document["paths"] if not path.startswith("/api/v1/")] == ["/ready"]
+
+
+def test_real_answers_fit_the_document(server, document):
+    table, people = seat_people(server, 3, {"preset": "three-kitty", "kitty": "exchange"})
+    play(table, people, until=lambda view: view["hand"] == 2 and len(view["tricks"]) == 2)
+    checked = 0
+    for path, operations in document["paths"].items():
+        url = server.url + path.replace("{id}", table).replace("{number}", "1")
+        if "get" not in operations or "{" in url or url.endswith("/stream"):
+            continue
+        answer = http.get(url, headers=people[0].headers)
+        media_type = answer.headers["content-type"].partition(";")[0]
+        described = operations["get"]["responses"][str(answer.status_code)]["content"][media_type]
+        if media_type.endswith("json"):
+            schema = described["schema"] | {"components": document["components"]}
+            jsonschema.validate(json.loads(answer.content), schema)
+            checked += answer.is_success
+    assert checked >= 12
