@@ -18,7 +18,8 @@ from hearts_replays.records import MOST_CHARACTERS, HandRecord
 MOST_NESTING = 64
 NOT_A_RECORD = "This is not a hand record, which is a JSON object: {...}."
 
-_BETWEEN = re.compile(r"[^\s,\ufeff\x1a]")
+# What may lie between records: also a code fence's end, and the marks of joined files.
+_BETWEEN = re.compile(r"[^\s,`\ufeff\x1a]")
 _SIGNIFICANT = re.compile(r'[{}\[\]"\\\n]')
 _CUT_SHORT = "The record is cut short: a bracket or a quote is never closed."
 

@@ -8,7 +8,7 @@ from hearts_engine import Card, Malformed
 from hearts_replays.notation.lines import Line
 from hearts_replays.notation.tokens import add_note, tokens
 from hearts_replays.notation.words import Misread, read_byline, read_cards
-from hearts_replays.records import MOST_DEPTH, MOST_PLAYS
+from hearts_replays.records import MOST_DEPTH, MOST_PLAYS, MOST_VARIATIONS
 
 
 class Lead(NamedTuple):
@@ -47,6 +47,7 @@ class PlayReader:
         self.players = players
         self.main = Branch(0, first=1)
         self.stack = [self.main]
+        self.variations = 0
         # What a note would be on, and whether a card may begin a trick.
         self.on: dict[str, Any] = {}
         self.may_lead = True
@@ -139,6 +140,9 @@ class PlayReader:
     def _open(self, line: int) -> None:
         if len(self.stack) > MOST_DEPTH:
             raise Malformed(f"Variations may lie at most {MOST_DEPTH} deep.")
+        self.variations += 1
+        if self.variations > MOST_VARIATIONS:
+            raise Malformed(f"A hand may have at most {MOST_VARIATIONS} variations.")
         replaces = self.on["number"] if self.on.get("on") == "play" else None
         self.stack.append(Branch(line, replaces))
         self.on = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from hearts_replays.decoding import Piece
 from hearts_replays.found import TOO_LONG, Fault, Found
-from hearts_replays.notation.lines import CARD_LINES, HEAD, Line, classify, why_not_a_title
+from hearts_replays.notation.lines import CARD_LINES, HEAD, TAGS, Line, classify, why_not_a_title
 from hearts_replays.notation.reader import read_hand
 from hearts_replays.notation.words import Misread
 from hearts_replays.records import MOST_CHARACTERS, HandRecord
@@ -62,7 +62,8 @@ def _hands(lines: Iterator[Piece]) -> Iterator[_Hand]:
         line, waiting = classify(*piece, among_cards=hand.has_cards), None
         if line.kind in CARD_LINES:
             line, waiting = _with_whole_notes(line, lines)
-        if line.kind == "blank" or (line.kind == "break" and not hand.has_cards):
+        # Before a hand has begun, --- only underlines its title.
+        if line.kind == "blank" or (line.kind == "break" and hand.kinds <= {"heading", *TAGS}):
             continue
         if line.kind == "prose" and len(prose) < MOST_TITLE_LINES and not why_not_a_title(line):
             prose.append(line)
@@ -90,7 +91,7 @@ def _with_whole_notes(line: Line, rest: Iterator[Piece]) -> tuple[Line, Piece | 
     is_open = _leaves_note_open(line.text, False)
     while is_open and size <= MOST_CHARACTERS and (piece := next(rest, None)):
         # A forgotten brace must not swallow the next hand.
-        if classify(*piece).kind in ("break", "rules"):
+        if classify(*piece).kind in ("break", "title", "rules"):
             unused = piece
             break
         parts.append(piece.text.lstrip("> "))

@@ -19,7 +19,7 @@ from hearts_replays.notation.words import (
 
 # Room for every option at its longest.
 _LONGEST_RULES = 3000
-_NAME = re.compile(rf"\s*+({QUOTED}(?=\s*+(?:[,;]|$))|[^,;]++)")
+_NAME = re.compile(rf"[\s,;]*+({QUOTED}(?=\s*+(?:[,;]|$))|[^,;]*+)")
 
 
 def words(text: str) -> list[str]:
@@ -35,7 +35,7 @@ def rules(text: str) -> Rules:
 
 
 def names(text: str, players: int) -> list[str]:
-    found = [unquoted(name) for name in _NAME.findall(text)]
+    found = [unquoted(name) for name in _NAME.findall(text) if name]
     if len(found) == 1:
         found = text.split()
     if len(found) != players:

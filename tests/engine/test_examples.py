@@ -1,0 +1,44 @@
+"""The examples in docstrings and in the manual are run."""
+
+import doctest
+import importlib
+import re
+from pathlib import Path
+
+import pytest
+
+import hearts_engine
+import hearts_replays
+from hearts_engine import PRESETS
+from hearts_engine.explain import OPTIONS
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def modules_with_examples():
+    for package in (hearts_engine, hearts_replays):
+        root = Path(package.__path__[0])
+        for path in sorted(root.rglob("*.py")):
+            if ">>> " in path.read_text("utf-8"):
+                parts = path.relative_to(root.parent).with_suffix("").parts
+                yield ".".join(parts).removesuffix(".__init__")
+
+
+@pytest.mark.parametrize("name", list(modules_with_examples()))
+def test_docstring_examples_are_true(name):
+    result = doctest.testmod(importlib.import_module(name))
+    assert result.attempted
+    assert not result.failed
+
+
+def test_the_manual_plays_a_hand_in_ten_lines(capsys):
+    page = (DOCS / "engine.md").read_text("utf-8")
+    code, printed = re.search(r"```python\n(.*?)```\s+It prints `(.*?)`", page, re.DOTALL).groups()
+    exec(code, {})
+    assert capsys.readouterr().out == printed + "\n"
+    assert len(code.splitlines()) <= 10
+
+
+def test_the_manual_names_every_preset_and_option():
+    page = (DOCS / "rules.md").read_text("utf-8")
+    assert [name for name in (*PRESETS, *OPTIONS) if f"| `{name}` |" not in page] == []
