@@ -15,6 +15,7 @@ from hearts_services.settings import Settings
 from hearts_services.signing import Keys
 from hearts_services.tables.history import History
 from hearts_services.tables.service import Tables
+from hearts_services.talk import Talk
 from hearts_services.uptime import Uptime
 
 Clock = Callable[[], float]
@@ -29,6 +30,7 @@ class Services:
         self.projections = Projections(self.store)
         self.watcher = Watcher(redis)
         self.players = Players(redis)
+        self.talk = Talk(redis, clock)
         self.keys = Keys(redis, settings.keys_dir)
         self.tables = Tables(self.store, clock, Allowance(self.projections, settings).require)
         self.notices = Notices(settings, self.store, clock)

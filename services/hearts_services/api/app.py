@@ -8,7 +8,19 @@ from contextlib import asynccontextmanager
 from litestar import Litestar, Router
 from litestar.datastructures import CacheControlHeader, State
 
-from hearts_services.api import about, history, notices, play, players, seats, stream, waiting
+from hearts_services.api import (
+    about,
+    devices,
+    history,
+    notices,
+    play,
+    players,
+    rematch,
+    seats,
+    stream,
+    talk,
+    waiting,
+)
 from hearts_services.api.calls import Call
 from hearts_services.api.errors import LARGEST_BODY
 from hearts_services.api.limits import STREAMS_A_PROCESS, Limits
@@ -25,6 +37,9 @@ ROUTERS = [
     seats.router,
     play.router,
     stream.router,
+    talk.router,
+    rematch.router,
+    devices.router,
     waiting.router,
     notices.router,
     history.router,

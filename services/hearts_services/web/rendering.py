@@ -57,7 +57,10 @@ def answer_failure(request: AnyRequest, error: Exception) -> Response[Any]:
     elif status == 404 and detail == "Not Found":
         detail = "There is no page at this address."
     heading = _HEADINGS.get(status, "That did not work")
-    return page(request, "error.html", status, heading=heading, detail=detail, code=status)
+    path = request.scope["path"]
+    return page(
+        request, "error.html", status, heading=heading, detail=detail, code=status, path=path
+    )
 
 
 def _root(request: AnyRequest) -> str:

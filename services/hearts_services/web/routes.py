@@ -2,11 +2,14 @@
 
 from litestar import Router
 
-from hearts_services.web import assets, notices, session
+from hearts_services.web import assets, home, making, notices, session, table
 
 PAGES = [
     assets.router,
     session.router,
+    home.router,
+    making.router,
+    table.router,
     notices.router,
 ]
 

@@ -2,22 +2,22 @@
 
 from litestar import Response, Router, delete, get, post
 from litestar.datastructures import Cookie
-from msgspec import Struct
 
 from hearts_services.api.calls import COOKIE, Call, maybe_signed_in, require_own_page, token_of
-from hearts_services.problems import Problem
+from hearts_services.api.devices import Proof, redeem
 from hearts_services.web.rendering import Page, page
 
 # Browsers keep no cookie longer. Each visit to My games starts it again.
 _COOKIE_SECONDS = 400 * 24 * 3600
 
 
-class Entry(Struct, forbid_unknown_fields=True):
-    """A new player's name, a sign-in link's key, or a typed code."""
+class Entry(Proof):
+    """A new player gives a name instead."""
 
     name: str | None = None
-    key: str | None = None
-    code: str | None = None
+    # With a name, where sign-up is by invitation only.
+    table: str | None = None
+    invite: str | None = None
 
 
 def session_cookie(request: Call, token: str) -> Cookie:
@@ -49,16 +49,10 @@ async def sign_in_page(request: Call, key: str | None = None) -> Page:
 @post("/session", opt={"limit": "sign-up"})
 async def open_session(request: Call, data: Entry) -> Response[dict[str, str]]:
     require_own_page(request)
-    players = request.services.players
-    match data:
-        case Entry(str(name), None, None):
-            player, token = await players.sign_up(name)
-        case Entry(None, str(key), None):
-            player, token = await players.sign_in_by_link(key)
-        case Entry(None, None, str(code)):
-            player, token = await players.sign_in_by_code(code)
-        case _:
-            raise Problem("Give one of `name`, `key` and `code`.")
+    if data.name is None:
+        player, token = await redeem(request, data)
+    else:
+        player, token = await request.services.players.sign_up(data.name)
     return Response({"id": player}, cookies=[session_cookie(request, token)])
 
 

@@ -1,0 +1,83 @@
+"""Signing in on another device, and shutting devices out."""
+
+from litestar import Router, delete, post
+from msgspec import Struct
+
+from hearts_services.api.calls import Call, signed_in, token_of
+from hearts_services.api.players import NewPlayer
+from hearts_services.api.schema import OPEN
+from hearts_services.links import public_link
+from hearts_services.players import CODE_SECONDS
+from hearts_services.problems import Problem
+
+
+class Proof(Struct, forbid_unknown_fields=True):
+    """The `key` from a sign-in link, or a typed `code`."""
+
+    key: str | None = None
+    code: str | None = None
+
+
+class SignInLink(Struct):
+    link: str
+
+
+class SignInCode(Struct):
+    code: str
+    # For which it works.
+    seconds: int
+
+
+@post("/tokens", security=OPEN, opt={"limit": "sign-up"})
+async def sign_in(request: Call, data: Proof) -> NewPlayer:
+    """Get a token for a player who already exists."""
+    return NewPlayer(*await redeem(request, data))
+
+
+async def redeem(request: Call, proof: Proof) -> tuple[str, str]:
+    if proof.key is not None and proof.code is None:
+        return await request.services.players.sign_in_by_link(proof.key)
+    if proof.code is not None and proof.key is None:
+        return await request.services.players.sign_in_by_code(proof.code)
+    raise Problem("Give either a `key` or a `code`.")
+
+
+@post("/me/sign-in-link", guards=[signed_in])
+async def make_sign_in_link(request: Call) -> SignInLink:
+    """A link that signs you in until you revoke it. Any earlier one stops working."""
+    path = await request.services.players.issue_link(request.player)
+    return SignInLink(public_link(request.services.settings, path, str(request.base_url)))
+
+
+@delete("/me/sign-in-link", guards=[signed_in])
+async def revoke_sign_in_link(request: Call) -> None:
+    """Devices that have used the link stay signed in."""
+    await request.services.players.revoke(request.player, "link")
+
+
+@post("/me/sign-in-code", guards=[signed_in])
+async def make_sign_in_code(request: Call) -> SignInCode:
+    """A code that signs you in once, within ten minutes. Any earlier one stops working."""
+    return SignInCode(await request.services.players.issue_code(request.player), CODE_SECONDS)
+
+
+@delete("/me/sign-in-code", guards=[signed_in])
+async def revoke_sign_in_code(request: Call) -> None:
+    """Cancel a code that has not been used."""
+    await request.services.players.revoke(request.player, "code")
+
+
+@delete("/me/other-tokens", guards=[signed_in])
+async def sign_out_elsewhere(request: Call) -> None:
+    """Revoke every link, code and token of yours but the token that you send."""
+    await request.services.players.sign_out_others(request.player, token_of(request))
+
+
+router = Router(
+    "/",
+    route_handlers=[
+        *(sign_in, make_sign_in_link, revoke_sign_in_link),
+        *(make_sign_in_code, revoke_sign_in_code, sign_out_elsewhere),
+    ],
+    tags=["Players"],
+)

@@ -1,0 +1,67 @@
+"""A table's page, and its invitation."""
+
+import msgspec
+import segno
+from litestar import Router, get
+
+from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
+from hearts_services.links import public_link, works_only_here
+from hearts_services.tables.access import require_invite
+from hearts_services.tables.views import people_at, seat_views
+from hearts_services.web.rendering import Page, page, redirect
+from hearts_services.web.wording import clock_words, in_words
+
+
+@get("/", guards=[signed_in_or_watching])
+async def table_page(request: Call, id: str, spectator: str | None = None) -> Page:
+    stored = await request.services.tables.load(id)
+    view, sheet = await request.view(stored, spectator), stored.table.sheet
+    link = public_link(request.services.settings, f"/tables/{id}", str(request.base_url))
+    invitation = view.invite and f"{link}/join?invite={view.invite}"
+    opening = {
+        "view": msgspec.to_builtins(view),
+        "link": link,
+        "now": request.services.clock(),
+        # The page can play through the last finished hand, and all that has come since.
+        "after": sheet[-1].first - 1 if sheet else 0,
+    }
+    return page(
+        request,
+        "table.html",
+        view=view,
+        opening=opening,
+        rules=in_words(view.rules),
+        clock=clock_words(view.turn_seconds),
+        invitation=invitation,
+        qr_code=invitation and _qr_code(invitation),
+        only_here=works_only_here(link),
+    )
+
+
+@get("/join", guards=[maybe_signed_in])
+async def invitation_page(request: Call, id: str, invite: str = "") -> Page:
+    stored = await request.services.tables.load(id)
+    table = stored.table
+    if table.seat_of(request.user) is not None:
+        return redirect(request, f"/tables/{id}")
+    require_invite(stored, invite)
+    names = await request.services.players.names(people_at([table]) | {table.host})
+    return page(
+        request,
+        "join.html",
+        signed_in=request.user is not None,
+        offer={"id": id, "invite": invite, "commitment": table.commitment},
+        host=names[table.host],
+        seats=seat_views(table, names),
+        is_open=not table.is_over and any(sitter.is_empty for sitter in table.seats),
+        rules=in_words(table.rules),
+        clock=clock_words(table.turn_seconds),
+    )
+
+
+def _qr_code(link: str) -> str:
+    code = segno.make(link, error="m")
+    return code.svg_inline(omitsize=True, light="#fff", title="The invitation as a QR code")
+
+
+router = Router("/tables/{id:str}", route_handlers=[table_page, invitation_page])
