@@ -132,3 +132,21 @@ def test_nobody_winks_without_a_partner_or_before_play():
 def test_a_seat_or_a_card_that_does_not_exist_is_malformed(seat, card):
     with pytest.raises(Malformed):
         decide(given(THREE), seat, Play(card))
+
+
+def test_a_won_trick_counts_the_points_of_those_held_before_it():
+    hand = given("5H 2D 3D | 5H AD 4D", decks=2, played="5H 5H, 2D", **ANY_LEAD)
+    assert decide(hand, 1, Play("AD")) == [e.CardPlayed(1, "AD"), e.TrickWon(1, points=2)]
+
+
+def test_a_leader_left_with_a_joker_takes_a_held_trick_too():
+    hand = given("5H JK | 5H 2D", decks=2, moon="off", played="5H", **ANY_LEAD)
+    assert decide(hand, 1, Play("5H"))[2:] == [
+        e.RestTaken(0, "jokers", ("5H", "5H", "JK", "2D")),
+        e.HandScored(1, (2, 0)),
+    ]
+
+
+def test_a_kitty_won_with_the_last_trick_is_not_exchanged():
+    hand = given("2C | AC", kitty="exchange", left_over="QS", moon="off", played="2C")
+    assert decide(hand, 1, Play("AC"))[2:] == [e.KittyTaken(1, ("QS",)), e.HandScored(1, (0, 13))]

@@ -15,9 +15,7 @@ from hearts_services.errors import CommandError
 
 
 def rules(
-    *words: Annotated[
-        str, Parameter(metavar="[PRESET] [OPTION=VALUE...]", help="The rule set to explain.")
-    ],
+    *words: Annotated[str, Parameter(help="A preset, then any OPTION=VALUE.")],
     options: Annotated[bool, Parameter(help="List the options and their values.")] = False,
     json: Annotated[bool, Parameter(help="Answer in JSON.")] = False,
 ) -> int:
