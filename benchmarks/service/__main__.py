@@ -1,0 +1,26 @@
+import os
+import resource
+import sys
+
+import uvloop
+
+from benchmarks.service import memory, moves, rebuild
+
+MEASURES = {
+    "moves": moves.beside_peers,
+    "latency": moves.stream_latency,
+    "growth": moves.as_things_grow,
+    "rebuild": rebuild.rebuild_rate,
+    "streams": memory.idle_streams,
+    "redis": memory.redis_a_hand,
+    "serve": memory.whole_service,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(MEASURES):
+        sys.exit(f"There is no measure {min(unknown)!r}. They are: {', '.join(MEASURES)}.")
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    for name in sys.argv[1:] or MEASURES:
+        print(f"\n{name} (load average {os.getloadavg()[0]:.1f})", flush=True)
+        uvloop.run(MEASURES[name]())
