@@ -37,23 +37,27 @@ async def stream_events(
     after: After = 0,
     last_event_id: LastEventId = None,
     spectator: Spectator = None,
+    talk: Annotated[bool, Parameter(description="Also say when there is table talk.")] = False,
 ) -> Stream:
     """The same events as `/events`, then each new one as it happens.
 
     A message's id is its `seq`. A message named `reset` says that the table was restored from a
     backup that ends before your cursor: forget what you had, for it starts again from event 1.
+    With `talk`, a message named `talk` says to read `/talk` and `/rematch` again.
     """
     await request.visit(id, spectator)
-    messages = _messages(request, id, spectator, after if last_event_id is None else last_event_id)
+    after = after if last_event_id is None else last_event_id
+    messages = _messages(request, id, spectator, after, talk)
     # Litestar's own ServerSentEvent would borrow a thread for every stream that it starts.
     return Stream(messages, headers=_HEADERS, media_type="text/event-stream")
 
 
 async def _messages(
-    request: Call, table_id: str, spectator: str | None, after: int
+    request: Call, table_id: str, spectator: str | None, after: int, talk: bool
 ) -> AsyncIterator[bytes]:
     services = request.services
     presence = Presence(services, request.user, table_id)
+    heard = 0
     yield _HEARTBEAT
     # On a failure the stream ends, and the client learns why when it reconnects.
     with services.watcher.watching(table_id) as changed, suppress(Problem, Unreadable, RedisError):
@@ -73,6 +77,13 @@ async def _messages(
                     Message(msgspec.json.encode(event), id=event["seq"], sep="\n").encode()
                     for event in events
                 )
+            if (
+                talk
+                and seat is not None
+                and heard != (now := await services.talk.revision(table_id))
+            ):
+                heard = now
+                yield Message('{"type":"talk"}', event="talk", sep="\n").encode()
             try:
                 async with asyncio.timeout(HEARTBEAT_SECONDS):
                     await changed.wait()
