@@ -1,5 +1,6 @@
 """The composition root: every process gets its parts from here."""
 
+import gc
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -8,9 +9,11 @@ from hearts_events.store.connection import Client, connect
 from hearts_events.store.feed import Watcher
 from hearts_events.store.projections import Projections
 from hearts_events.store.tables import TableStore
+from hearts_services.disputes.service import Disputes
 from hearts_services.notices.service import Notices
 from hearts_services.operating.allowance import Allowance
 from hearts_services.players import Players
+from hearts_services.replays.library import Library
 from hearts_services.settings import Settings
 from hearts_services.signing import Keys
 from hearts_services.tables.history import History
@@ -36,6 +39,8 @@ class Services:
         self.notices = Notices(settings, self.store, clock)
         self.uptime = Uptime(redis, clock)
         self.history = History(self.store, self.players, self.keys)
+        self.replays = Library(self.store, self.tables, self.keys, clock)
+        self.disputes = Disputes(self.store, self.tables, self.history, self.players, clock)
 
 
 @asynccontextmanager
@@ -49,3 +54,9 @@ async def open_services(
             yield services
         finally:
             services.watcher.close()
+
+
+def spare_the_collector() -> None:
+    """For a process that remembers many tables, where walking them all would be the main delay."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)

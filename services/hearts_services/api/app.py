@@ -10,15 +10,21 @@ from litestar.datastructures import CacheControlHeader, State
 
 from hearts_services.api import (
     about,
+    account,
     devices,
+    disputes,
     history,
+    notes,
     notices,
     play,
     players,
     rematch,
+    replays,
     seats,
+    shares,
     stream,
     talk,
+    uploads,
     waiting,
 )
 from hearts_services.api.calls import Call
@@ -26,6 +32,7 @@ from hearts_services.api.errors import LARGEST_BODY
 from hearts_services.api.limits import STREAMS_A_PROCESS, Limits
 from hearts_services.api.metrics import get_metrics
 from hearts_services.api.schema import openapi_config
+from hearts_services.operating.accounts import keep_finishing_erasures
 from hearts_services.operating.metrics import Metrics
 from hearts_services.settings import Settings
 from hearts_services.web.rendering import answer_failure
@@ -34,6 +41,7 @@ from hearts_services.wiring import Clock, open_services
 
 ROUTERS = [
     players.router,
+    account.router,
     seats.router,
     play.router,
     stream.router,
@@ -43,6 +51,11 @@ ROUTERS = [
     waiting.router,
     notices.router,
     history.router,
+    replays.router,
+    notes.router,
+    shares.router,
+    uploads.router,
+    disputes.router,
     about.router,
 ]
 
@@ -55,7 +68,9 @@ def make_app(
         async with open_services(settings, clock, remember=20_000) as app.state.services:
             await app.state.services.keys.publish()
             beating = asyncio.create_task(app.state.services.uptime.keep_beating())
+            erasing = asyncio.create_task(keep_finishing_erasures(app.state.services))
             yield
+            erasing.cancel()
             beating.cancel()
 
     # An answer may hold a player's cards.

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, cast
@@ -36,6 +36,15 @@ def read_file(file: str) -> Iterator[Found | Fault]:
         raise CommandError(f"There is no hand in {name}.")
 
 
+def read_bytes(file: str) -> bytes:
+    try:
+        with _open(file) as stream:
+            return stream.read()
+    except OSError as error:
+        name = "standard input" if file == "-" else file
+        raise CommandError(f"Cannot read {name}: {error.strerror}.") from None
+
+
 def report_fault(fault: Fault, as_json: bool = False) -> int:
     """Say that a hand cannot be understood, and give the exit status for that."""
     if as_json:
@@ -50,6 +59,12 @@ def write(text: str) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    """Each keeps its indent, and loses whatever a terminal would obey."""
+    indented = (" " * (len(line) - len(line.lstrip(" "))) + plain_line(line) for line in lines)
+    write("".join(line + "\n" for line in indented))
 
 
 def _open(file: str) -> AbstractContextManager[io.BufferedIOBase]:

@@ -1,0 +1,48 @@
+"""Finding the hand that is asked about, among those of a file."""
+
+import io
+from collections.abc import Iterable
+
+from hearts_engine import Malformed
+from hearts_replays.audit.findings import Findings
+from hearts_replays.audit.logs import audit_log
+from hearts_replays.audit.records import audit_record
+from hearts_replays.found import Fault, Found
+from hearts_replays.reading import MOST_BYTES_UPLOADED, read_records, read_upload
+from hearts_replays.verify.files import is_log, read_log
+
+
+def audit_file(data: bytes, hand: int | None = None, trick: int | None = None) -> Findings:
+    """Of a log, or of hands as JSON or text. `Malformed` if it is neither, or lacks the trick."""
+    if is_log(data):
+        return audit_log(read_log(data), hand, trick)
+    return _audit_one(read_records(io.BytesIO(data)), hand, trick)
+
+
+def audit_upload(given: str | bytes, hand: int | None, trick: int | None) -> Findings:
+    """The same, within the limits on what a stranger may send."""
+    data = given.encode(errors="replace") if isinstance(given, str) else given
+    if len(data) <= MOST_BYTES_UPLOADED and is_log(data):
+        return audit_log(read_log(data), hand, trick)
+    return _audit_one(read_upload(given), hand, trick)
+
+
+def _audit_one(items: Iterable[Found | Fault], hand: int | None, trick: int | None) -> Findings:
+    """`hand` is a hand's number; or its place in the file, if several are all numbered alike."""
+    records = []
+    for item in items:
+        if isinstance(item, Fault):
+            raise Malformed(str(item))
+        records.append(item.record)
+    numbers = [record.hand for record in records]
+    if len(records) > 1 and len(set(numbers)) == 1:
+        numbers = list(range(1, len(records) + 1))
+    chosen = [each for each, n in zip(records, numbers, strict=True) if hand in (None, n)]
+    if len(chosen) == 1:
+        return audit_record(chosen[0], trick)
+    if not records:
+        raise Malformed("There is no hand in that.")
+    there = ", ".join(map(str, numbers[:30])) + ", ..." * (len(numbers) > 30)
+    if hand is None:
+        raise Malformed(f"There are {len(records)} hands ({there}). Say which hand.")
+    raise Malformed(f"There is {'more than one' if chosen else 'no'} hand {hand} among: {there}.")

@@ -1,0 +1,72 @@
+"""Auditing a hand record. Play goes on past a foul, as it did at the table."""
+
+from collections.abc import Iterator
+
+from hearts_engine import ChooseMoon, Discard, Hand, Move, Pass, Play, Refused, Seat, decide, evolve
+from hearts_engine import events as h
+from hearts_engine.consequences import consequences
+from hearts_replays.audit.case import Case, Fact
+from hearts_replays.audit.findings import CheckFinding, Findings, Statement
+from hearts_replays.audit.gathering import gather
+from hearts_replays.audit.points import by_seat
+from hearts_replays.records import HandRecord
+
+_ON_ITS_WORD = CheckFinding(
+    "chain", "none", "A hand record has no chain, commitments or seed, so it is taken on its word."
+)
+
+
+def audit_record(record: HandRecord, trick: int | None = None) -> Findings:
+    """With no `trick`, that of the first foul, or else the first."""
+    names = tuple(map(record.name, range(record.rules.players)))
+    case = Case(record.rules, record.hand, names, list(_facts(record)))
+    sheet = []
+    for scored, _ in case.each(h.HandScored) if record.scores else ():
+        totals = tuple(map(sum, zip(record.scores, scored.score, strict=True)))
+        sheet.append(Statement(f"That makes the totals {by_seat(case, totals)}."))
+    return gather(case, trick, sheet, [_ON_ITS_WORD])
+
+
+def _facts(record: HandRecord) -> Iterator[Fact]:
+    hand, played = record.dealt(), 0
+    if hand.phase != "passing" and any(record.passes):
+        seat, cards = next(each for each in enumerate(record.passes) if each[1])
+        yield Fact(h.CardsPassed(seat, cards), hand)
+    while turn := _next_move(record, hand, played):
+        seat, move, event = turn
+        try:
+            events = decide(hand, seat, move)
+        except Refused as refusal:
+            # With a card that was never held, nobody can say what the hands were after it.
+            if not isinstance(move, Play) or refusal.rule in ("not-in-hand", "not-your-turn"):
+                yield Fact(event, hand)
+                return
+            events = [event, *consequences(evolve(hand, event))]
+        for event in events:
+            if isinstance(event, h.CardPlayed):
+                origin = record.origins[played] if played < len(record.origins) else None
+                at = record.times[played] if played < len(record.times) else None
+                yield Fact(event, hand, None, origin, at)
+                played += 1
+            else:
+                yield Fact(event, hand)
+            hand = evolve(hand, event)
+
+
+def _next_move(
+    record: HandRecord, hand: Hand, played: int
+) -> tuple[Seat, Move, h.HandEvent] | None:
+    seat = hand.waiting_for[0] if hand.waiting_for else hand.trick.leader
+    goes_on = played < len(record.plays)
+    if hand.phase == "passing":
+        for seat in hand.waiting_for:
+            cards = record.passes[seat] if seat < len(record.passes) else ()
+            if cards or goes_on:
+                return seat, Pass(cards), h.CardsPassed(seat, cards)
+    if hand.phase == "discarding" and (record.discard or goes_on):
+        return seat, Discard(record.discard), h.CardsDiscarded(seat, record.discard)
+    if goes_on:
+        return seat, Play(record.plays[played]), h.CardPlayed(seat, record.plays[played])
+    if hand.phase == "choosing_moon" and record.moon:
+        return seat, ChooseMoon(record.moon), h.MoonChosen(seat, record.moon)
+    return None

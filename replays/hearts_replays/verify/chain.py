@@ -1,0 +1,99 @@
+"""The hash chain, and whether each opening is the one that was committed to."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from hearts_engine.cards import Seat
+from hearts_events.envelope import (
+    Entry,
+    Opening,
+    Public,
+    commitment,
+    first_link,
+    link,
+    public_part,
+)
+from hearts_events.log import Log, LoggedEvent
+from hearts_replays.json_records import json_value
+from hearts_replays.verify.failure import Failure
+
+# The last second of the year 9999.
+_END_OF_TIME = 253_402_300_799
+# After one of these, everyone may have every opening so far.
+_REVEALING = ("HandScored", "HandVoided", "GameAbandoned")
+
+
+class Link(NamedTuple):
+    seq: int
+    text: bytes
+    public: Public
+    # By field and seat, those that match their commitments.
+    opened: dict[tuple[str, Seat | None], Opening]
+
+    @property
+    def unopened(self) -> set[Seat | None]:
+        seals = self.public.sealed
+        return {seal.seat for seal in seals if (seal.field, seal.seat) not in self.opened}
+
+
+def read_chain(log: Log) -> tuple[list[Link], list[Failure]]:
+    """The events for as long as they can be read, and all that is wrong with their hashes."""
+    links: list[Link] = []
+    failures = [] if log.events else [Failure("chain", 1, "The log has no events.")]
+    head = first_link(log.table)
+    for seq, event in enumerate(log.events, 1):
+        text = event.public.encode()
+        head = link(head, text)
+        try:
+            public = _public(text)
+        except ValueError as error:
+            broken = _out_of_chain(seq, seq, event.hash == head.hex())
+            failures.append(broken or Failure("format", seq, f"It cannot be read: {error}"))
+            break
+        opened, wrong = _openings(log.table, seq, public, event)
+        failures += filter(None, (_out_of_chain(seq, public.seq, event.hash == head.hex()), wrong))
+        links.append(Link(seq, text, public, opened))
+    return links, failures + _withheld(links)
+
+
+def _public(text: bytes) -> Public:
+    # With a key given twice, two readers could take the same bytes for different events.
+    fields = json_value(text.decode())
+    public = public_part(Entry(text, b""))
+    if not set(fields).issubset(Public.__struct_fields__):
+        raise ValueError("it has a field that the format does not")
+    if not 0 <= public.at <= _END_OF_TIME:
+        raise ValueError("its time is no date")
+    msgspec.json.decode(public.data, type=dict)
+    return public
+
+
+def _out_of_chain(seq: int, numbered: int, hash_matches: bool) -> Failure | None:
+    if numbered != seq:
+        return Failure("chain", seq, f"It is missing or moved: event {numbered} is in its place.")
+    if not hash_matches:
+        return Failure("chain", seq, "It does not match its hash, so it was changed or put in.")
+    return None
+
+
+def _openings(
+    table: str, seq: int, public: Public, event: LoggedEvent
+) -> tuple[dict[tuple[str, Seat | None], Opening], Failure | None]:
+    opened, failure = {}, None
+    # Each opening must match a later seal than the one before it did.
+    seals = ((seal.field, seal.seat, seal.commitment) for seal in public.sealed)
+    for opening in event.openings:
+        if (opening.field, opening.seat, commitment(table, seq, opening)) in seals:
+            opened[opening.field, opening.seat] = opening
+        elif failure is None:
+            whose = "" if opening.seat is None else f" for seat {opening.seat}"
+            message = f"The opening of `{opening.field[:40]}`{whose} is not what was committed to."
+            failure = Failure("commitment", seq, message)
+    return opened, failure
+
+
+def _withheld(links: list[Link]) -> list[Failure]:
+    over = max((each.seq for each in links if each.public.type in _REVEALING), default=0)
+    message = "Its hand is over, but an opening is withheld, so the hand is unverifiable."
+    return [Failure("withheld", each.seq, message) for each in links[:over] if each.unopened]

@@ -1,0 +1,97 @@
+"""The command that would have led to an event, so that the engine can judge it again."""
+
+from hearts_engine import ChooseMoon, Discard, Move, Pass, Play, Wink
+from hearts_engine import events as h
+from hearts_engine.table import commands as c
+from hearts_engine.table import dispute_events as d
+from hearts_engine.table import events as e
+from hearts_engine.table.state import Table
+
+
+def command_for(table: Table, event: e.TableEvent, origin: e.Origin) -> c.Command | None:
+    """None for an event that nobody can ask for."""
+    seat = getattr(event, "seat", 0)
+    player = table.seats[seat].player or ""
+    if move := _move(event):
+        if origin == "bot":
+            return c.BotMove(seat, move)
+        return c.TimeOut(seat, move) if origin == "timeout" else c.MakeMove(player, move)
+    if isinstance(event, d.DisputeEvent):
+        return _in_dispute(table, event)
+    return _in_seats(table, event, player) or _on_clock(table, event, player)
+
+
+def _move(event: e.TableEvent) -> Move | None:
+    match event:
+        case h.CardPlayed(_, card):
+            return Play(card)
+        case h.CardsPassed(_, cards):
+            return Pass(cards)
+        case h.CardsDiscarded(_, cards):
+            return Discard(cards)
+        case h.MoonChosen(_, choice):
+            return ChooseMoon(choice)
+        case h.Winked():
+            return Wink()
+        case _:
+            return None
+
+
+def _in_seats(table: Table, event: e.TableEvent, player: e.PlayerId) -> c.Command | None:
+    match event:
+        case e.SeatTaken(_, comer):
+            return c.Join(comer)
+        case e.NonceAdded(giver, text, informed):
+            return c.AddNonce(giver, c.Nonce(text, table.commitment if informed else None))
+        case e.BotSeated() | e.SeatCleared() if player:
+            return c.Leave(player)
+        case e.BotSeated(seat, level):
+            return c.AddBot(table.host, seat, level)
+        case e.SeatCleared(seat):
+            return c.ClearSeat(table.host, seat)
+        case e.SeatsSwapped(seat, other):
+            return c.SwapSeats(table.host, seat, other)
+        case e.GameStarted():
+            return c.Start(table.host)
+        case e.BotStoodIn(_, level):
+            return c.HandToBot(player, level)
+        case e.SeatReclaimed():
+            return c.Reclaim(player)
+        case _:
+            return None
+
+
+def _on_clock(table: Table, event: e.TableEvent, player: e.PlayerId) -> c.Command | None:
+    match event:
+        case e.ClockExtended(until, reason):
+            return c.ExtendClock(table.due_at, until, reason)
+        case e.Paused(_, until):
+            return c.Pause(player, until - table.at)
+        case e.Resumed():
+            return c.Resume(player)
+        case e.AbandonVoted(_, agrees):
+            return c.VoteToAbandon(player, agrees)
+        case e.Restored():
+            return c.Restore()
+        case _:
+            return None
+
+
+def _in_dispute(table: Table, event: d.DisputeEvent) -> c.Command | None:
+    match event:
+        case d.ArbiterNamed(player, arbiter):
+            return c.NameArbiter(player, arbiter)
+        case d.DisputeOpened(_, player, hand, trick):
+            return c.OpenDispute(player, hand, trick)
+        case d.RemedyProposed(number, player, remedy, points):
+            return c.ProposeRemedy(player, number, remedy, points)
+        case d.RemedyAnswered(number, player, agrees):
+            standing = (each.proposal for each in table.disputes if each.number == number)
+            proposal = next(standing, None)
+            return c.AnswerRemedy(player, number, proposal.seq if proposal else 0, agrees)
+        case d.ArbiterRuled(number, player, remedy, points):
+            return c.RuleOnDispute(player, number, remedy, points)
+        case d.DisputeWithdrawn(number, player):
+            return c.WithdrawDispute(player, number)
+        case _:
+            return None

@@ -1,0 +1,33 @@
+"""A check that a log does not pass."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Check = Literal[
+    # Of an event
+    "format",
+    "chain",
+    "commitment",
+    "withheld",
+    "deal",
+    "rules",
+    # Of the log's own receipt
+    "signature",
+    "head",
+    # Of a receipt that a player kept
+    "receipt",
+    "restore",
+]
+
+
+class Failure(Struct, frozen=True):
+    """The message can quote the log: escape it."""
+
+    check: Check
+    # The event that fails. None if it is a receipt that does.
+    seq: int | None
+    message: str
+
+    def __str__(self) -> str:
+        return self.message if self.seq is None else f"Event {self.seq}: {self.message}"

@@ -1,0 +1,134 @@
+"""Putting each event through the rules that the server's own tables go by."""
+
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from hearts_engine import Malformed, Play, Refused, decide
+from hearts_engine import events as h
+from hearts_engine.cards import card_name
+from hearts_engine.consequences import consequences
+from hearts_engine.sentences import plural
+from hearts_engine.shuffle import SeedChain, earlier_seed
+from hearts_engine.table import events as e
+from hearts_engine.table import require
+from hearts_engine.table.automatic import Occasion, Wishes, automatic_play, coming_trick
+from hearts_engine.table.decide import Given, is_to_deal, judge, next_deal, ruled_events
+from hearts_replays.verify.commands import command_for
+from hearts_replays.verify.failure import Failure
+from hearts_replays.verify.steps import Step, seat_names
+
+_Due = tuple[e.TableEvent, e.Origin]
+_ON_HIDDEN_CARDS = (
+    h.PassesExchanged | h.LeadGiven | h.KittyTaken | h.RestTaken | h.MoonShot | h.HandScored
+)
+
+
+def wrong_deal(step: Step) -> Failure | None:
+    table, event = step.before, step.event
+    if not isinstance(event, h.HandDealt):
+        return None
+    fair = next_deal(table, event.seed or "")
+    if (event.hand, event.deal, event.source) != (fair.hand, fair.deal, fair.source):
+        message = f"It should be shuffled deal {fair.deal}, for hand {fair.hand}."
+        return Failure("deal", step.seq, message)
+    if step.known is not None:
+        return None
+    seed = event.seed or ""
+    for _ in range(table.seeds_used + 1):
+        seed = earlier_seed(seed)
+    if seed != table.commitment:
+        return Failure("deal", step.seq, "Its seed is not the one that was fixed before play.")
+    if event != fair:
+        message = "These are not the cards that its seed and the nonces give: the deal is stacked."
+        return Failure("deal", step.seq, message)
+    return None
+
+
+def first_breach(steps: Sequence[Step], names: Mapping[str, str]) -> Failure | None:
+    for place, step in enumerate(steps):
+        previous = steps[place - 1].event if place else None
+        try:
+            if step.at < step.before.at:
+                raise Malformed("Its time is before that of the event before it.")
+            due = _due(step, previous)
+        except (Refused, Malformed) as error:
+            rule = f" (Rule: {error.rule}.)" if isinstance(error, Refused) else ""
+            why = f"The rules refuse that: {error}{rule}"
+        else:
+            if due == (step.event, step.origin):
+                continue
+            why = (
+                f"The rules give {_told(step, *due, names)}."
+                if due
+                else "Nothing in the rules brings that about here."
+            )
+        said = _told(step, step.event, step.origin, names)
+        return Failure("rules", step.seq, f"The log has {said}. {why}")
+    return None
+
+
+def _due(step: Step, previous: e.TableEvent | None) -> _Due | None:
+    """What must come here; or if someone was free to ask for this event, what that gives."""
+    table, event = step.before, step.event
+    if previous is None or isinstance(previous, e.Restored):
+        return e.SeedsCommitted(getattr(event, "commitment", "")), "table"
+    if not table.comers:
+        return e.SeatTaken(0, table.host), "player"
+    # A newcomer's nonce comes with them, before a full table starts.
+    with_seat = isinstance(previous, e.SeatTaken) and isinstance(event, e.NonceAdded)
+    if not with_seat and (ruled := _ruled(step)):
+        return ruled[0], "table"
+    if is_to_deal(table):
+        return (event if isinstance(event, h.HandDealt) else next_deal(table, "")), "table"
+    if step.known is None and (played := automatic_play(table, {})):
+        return played, "auto"
+    if step.origin == "auto" and isinstance(event, h.CardPlayed):
+        return _wished(step, event)
+    table = replace(table, at=step.at)
+    command = command_for(table, event, step.origin)
+    given = Given(step.at, SeedChain(""), {})
+    return next(iter(judge(table, command, given)), None) if command else None
+
+
+def _ruled(step: Step) -> Sequence[e.TableEvent]:
+    table, hand = step.before, step.before.hand
+    if step.known is None or hand is None or table.is_over:
+        return ruled_events(table)
+    if len(hand.trick.cards) == table.rules.players:
+        return consequences(hand)
+    if isinstance(step.event, _ON_HIDDEN_CARDS) and hand.phase != "finished":
+        return [step.event]
+    return ruled_events(replace(table, hand=None))
+
+
+def _wished(step: Step, event: h.CardPlayed) -> _Due | None:
+    """Wishes are outside the chain, so this shows only that one could have played the card."""
+    table, seat = step.before, event.seat
+    require.in_play(table)
+    assert table.hand is not None
+    decide(table.hand, seat, Play(event.card))
+    if step.known is not None:
+        return event, "auto"
+    premoves = dict.fromkeys(get_args(Occasion), event.card) if event.why == "premove" else {}
+    wishes = Wishes(event.why == "forced", premoves, coming_trick(table, seat) or "")
+    played = automatic_play(table, {table.seats[seat].player or "": wishes})
+    return (played, "auto") if played else None
+
+
+def _told(step: Step, event: e.TableEvent, origin: e.Origin, names: Mapping[str, str]) -> str:
+    name = seat_names(step.before, names)[getattr(event, "seat", 0)]
+    match event:
+        case h.CardPlayed(_, card):
+            return f"{name} playing the {card_name(card)} (origin: {origin})"
+        case h.TrickWon(_, points, ()) if origin == "table":
+            return f"the trick to {name}, with {plural(points, 'point')}"
+        case h.HandScored(_, score, ()) if origin == "table":
+            return f"a score of {', '.join(map(str, score))}"
+        case _:
+            fields = msgspec.to_builtins(event)
+            shown = {field: fields[field] for field in event.PUBLIC if field in fields}
+            data = msgspec.json.encode(shown).decode()[:200]
+            return f"{fields['type']} {data} (origin: {origin})"

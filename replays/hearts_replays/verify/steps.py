@@ -1,0 +1,157 @@
+"""A log's events, each with the table before it. Nothing is judged here.
+
+Where a secret is not opened, blank cards stand in for it, so that the engine can still follow
+the turns, the tricks and all that happens around a hand in play.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from string import ascii_uppercase
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from hearts_engine import Rules, Seat
+from hearts_engine.events import CardPlayed, CardsDiscarded, CardsPassed
+from hearts_engine.evolve import put
+from hearts_engine.playable import first_fault
+from hearts_engine.rules import REVISION
+from hearts_engine.table.events import FORMAT, Happening, Origin, TableEvent, TableOpened
+from hearts_engine.table.evolve import evolve, opened
+from hearts_engine.table.state import Table
+from hearts_events.envelope import Entry, Opening, Seal, unseal
+from hearts_events.log import Log
+from hearts_replays.verify.chain import Link
+from hearts_replays.verify.failure import Failure
+
+# Whose cards the log shows in a deal. None if it shows everything.
+Known = frozenset[Seat] | None
+
+
+class Step(NamedTuple):
+    seq: int
+    event: TableEvent
+    origin: Origin
+    at: int
+    before: Table
+    known: Known
+
+
+class Story(NamedTuple):
+    # From event 2 on, for as long as they make sense.
+    steps: list[Step]
+    table: Table | None
+    failures: list[Failure]
+
+
+def follow(log: Log, links: Sequence[Link]) -> Story:
+    steps: list[Step] = []
+    table = None
+    for link, known in zip(links, _known(links), strict=True):
+        try:
+            if table is None:
+                table = _first(log, link)
+                continue
+            happening = _happening(link, table.rules, known)
+        except ValueError as error:
+            return Story(steps, table, [Failure("format", link.seq, str(error))])
+        before = _holding(table, happening.event, known)
+        steps.append(Step(link.seq, happening.event, happening.origin, happening.at, before, known))
+        try:
+            table = evolve(before, happening)
+        except (ValueError, LookupError):
+            message = "It cannot follow from the events before it."
+            return Story(steps, table, [Failure("rules", link.seq, message)])
+    return Story(steps, table, [])
+
+
+def seat_names(table: Table, names: Mapping[str, str]) -> list[str]:
+    """Users' text: escape it."""
+    return [
+        f"Bot {ascii_uppercase[seat]} ({sitter.bot})"
+        if sitter.bot and not sitter.player
+        else names.get(sitter.player or "") or f"Seat {seat}"
+        for seat, sitter in enumerate(table.seats)
+    ]
+
+
+def _known(links: Sequence[Link]) -> Iterator[Known]:
+    deals = [place for place, link in enumerate(links) if link.public.type == "HandDealt"]
+    for start, end in pairwise([0, *deals, len(links)]):
+        hidden = {seat for link in links[start:end] for seat in link.unopened}
+        shown = {seat for link in links[start:end] for _, seat in link.opened if seat is not None}
+        yield from [frozenset(shown - hidden) if hidden else None] * (end - start)
+
+
+def _first(log: Log, link: Link) -> Table:
+    happening = _happening(link, Rules(), None)
+    event = happening.event
+    if not isinstance(event, TableOpened) or (event.table, event.format) != (log.table, log.format):
+        raise ValueError("It does not open this table, in this format.")
+    if event.format != FORMAT or event.revision > REVISION:
+        raise ValueError("The table's format or rules need a later release.")
+    if fault := first_fault(event.rules):
+        raise ValueError(f"Its rules cannot be played. {fault}")
+    return opened(happening)
+
+
+def _happening(link: Link, rules: Rules, known: Known) -> Happening:
+    openings = tuple(
+        link.opened[seal.field, seal.seat]
+        if (known is None or seal.seat in known) and (seal.field, seal.seat) in link.opened
+        else _blank(link.public.type, seal, rules)
+        for seal in link.public.sealed
+    )
+    happening = unseal(Entry(link.text, b"", openings))
+    _require_shape(link, happening.event, rules)
+    return happening
+
+
+def _blank(kind: str, seal: Seal, rules: Rules) -> Opening:
+    # It must not pass for the opening card, nor for a club.
+    card = "3D" if rules.opening_card == "2D" else "2D"
+    passing = kind in ("CardsPassed", "PassesExchanged")
+    count = rules.pass_count if passing else rules.kitty_size
+    count = rules.cards_each if (kind, seal.field) == ("HandDealt", "cards") else count
+    value = {"seed": "", "why": None}.get(seal.field, [card] * count)
+    return Opening(seal.field, seal.seat, "", msgspec.json.encode(value).decode())
+
+
+def _require_shape(link: Link, event: TableEvent, rules: Rules) -> None:
+    """Else the players could have been shown one card, and a checker another."""
+    data, seals = msgspec.json.decode(link.public.data), link.public.sealed
+    owner = getattr(event, "seat", None)
+    hidden = [field for field in event.__struct_fields__ if field not in event.PUBLIC]
+    expected = [
+        (field, seat)
+        for field in hidden
+        if any(seal.field == field for seal in seals)
+        for seat in (
+            range(rules.players)
+            if field in event.BY_SEAT
+            else [owner if field in event.OWN else None]
+        )
+    ]
+    current = link.public.v == event.VERSION
+    sealed = [(seal.field, seal.seat) for seal in seals]
+    if current and not (set(data).issubset(event.PUBLIC) and sealed == expected):
+        raise ValueError("Its public and secret fields are not those of its type.")
+    if any(getattr(event, field, 0) not in range(rules.players) for field in ("seat", "other")):
+        raise ValueError("It names a seat that the table does not have.")
+
+
+def _holding(table: Table, event: TableEvent, known: Known) -> Table:
+    """A seat whose cards are hidden is taken to hold just what it gives up."""
+    if known is None or table.hand is None:
+        return table
+    match event:
+        case (
+            CardPlayed(seat, card)
+            | CardsPassed(seat, (card, *_))
+            | CardsDiscarded(seat, (card, *_))
+        ) if seat not in known:
+            cards = put(table.hand.cards, seat, (card,) * len(table.hand.cards[seat]))
+            return replace(table, hand=replace(table.hand, cards=cards))
+        case _:
+            return table

@@ -1,0 +1,74 @@
+"""`hearts verify`."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Annotated, TypeVar
+
+import msgspec
+from cyclopts import Parameter
+
+from hearts_engine import Malformed
+from hearts_replays import verify as checks
+from hearts_replays.json_records import json_text
+from hearts_services.cli.reading import read_bytes, write, write_lines
+from hearts_services.errors import CommandError
+
+T = TypeVar("T")
+
+
+def verify(
+    log: Annotated[
+        str, Parameter(allow_leading_hyphen=True, help="A table's log. `-` reads standard input.")
+    ],
+    /,
+    *,
+    key: Annotated[
+        list[str] | None,
+        Parameter(help="A public key that you trust, or a file of them. It can be repeated."),
+    ] = None,
+    receipt: Annotated[
+        list[str] | None, Parameter(help="A file of receipts that you kept. It can be repeated.")
+    ] = None,
+    json: Annotated[bool, Parameter(help="Answer with one line of JSON.")] = False,
+) -> int:
+    """Check an exported log with no server: its chain, signature, secrets, deals and every move.
+
+    Exits with 0 if it is sound, 1 if it fails a check, and 2 if it cannot be understood.
+
+    Example: `hearts verify log.json --key keys.json --receipt receipt.json`
+    """
+    keys = [each for given in key or () for each in _keys(given)]
+    receipts = [each for file in receipt or () for each in _read(file, checks.read_receipts)]
+    verdict = checks.verify(_read(log, checks.read_log), keys, receipts)
+    if json:
+        write(json_text(msgspec.to_builtins(verdict)) + "\n")
+    else:
+        write_lines(_lines(verdict))
+    return 0 if verdict.sound else 1
+
+
+def _keys(given: str) -> list[str]:
+    if re.fullmatch("[0-9a-fA-F]{64}", given.strip()):
+        return [given.strip().lower()]
+    if re.fullmatch("[0-9a-fA-F]{16}", given):
+        raise CommandError("That is a key's id. Give the key itself, which has 64 digits.")
+    return _read(given, checks.read_keys)
+
+
+def _read(file: str, reader: Callable[[bytes], T]) -> T:
+    try:
+        return reader(read_bytes(file))
+    except Malformed as error:
+        raise CommandError(f"{'Standard input' if file == '-' else file}: {error}") from None
+
+
+def _lines(verdict: checks.Verdict) -> Iterator[str]:
+    if verdict.sound:
+        yield f"The log of table {verdict.table} is sound: valid through event {verdict.events}."
+        for title, sentences in ("Proved", verdict.proved), ("Not proved", verdict.not_proved):
+            yield from ("", f"{title}:", *(f"  - {sentence}" for sentence in sentences))
+        return
+    yield f"The log of table {verdict.table} FAILS."
+    yield from (f"  - [{failure.check}] {failure}" for failure in verdict.failures)
+    if verdict.valid_through:
+        yield f"Its events are valid through {verdict.valid_through}, of {verdict.events}."
