@@ -10,29 +10,36 @@ from hearts_replays.notation import SEPARATOR, to_text
 from hearts_replays.reading import Fault
 from hearts_replays.records import HandRecord
 from hearts_services.cli.reading import File, read_file, report_fault, write
+from hearts_services.replays.offline import to_html
 
-Format = Literal["json", "text", "csv"]
+Format = Literal["json", "text", "html", "csv"]
 
 
 def convert(file: File, /, *, to: Annotated[Format, Parameter(help="The format to write.")]) -> int:
     """Write recorded hands to standard output in another format.
 
-    JSON and text lose nothing; CSV has a row a play. A hand is converted whether or not it is
-    legal. One that cannot be understood is named on standard error, and the exit status is 2.
+    JSON and text lose nothing; CSV has a row a play; HTML is one file that replays them offline.
+    A hand is converted whether or not it is legal. One that cannot be understood is named on
+    standard error, and the exit status is 2.
 
     Example: `hearts convert friday.txt --to json > friday.jsonl`
     """
     status = number = 0
+    together: list[HandRecord] = []
     for item in read_file(file):
         if isinstance(item, Fault):
             status = report_fault(item)
+        elif to == "html":
+            together.append(item.record)
         else:
             number += 1
             write(_converted(item.record, number, to))
+    if together:
+        write(to_html(together))
     return status
 
 
-def _converted(record: HandRecord, number: int, to: Format) -> str:
+def _converted(record: HandRecord, number: int, to: Literal["json", "text", "csv"]) -> str:
     match to:
         case "json":
             return to_json(record) + "\n"

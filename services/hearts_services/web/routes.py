@@ -2,15 +2,17 @@
 
 from litestar import Router
 
-from hearts_services.web import assets, home, making, notices, session, table
+from hearts_services.web import account_data, assets, home, making, notices, replays, session, table
 
 PAGES = [
     assets.router,
     session.router,
     home.router,
+    account_data.router,
     making.router,
     table.router,
     notices.router,
+    replays.router,
 ]
 
 

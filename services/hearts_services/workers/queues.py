@@ -16,6 +16,7 @@ QUEUE_OF: dict[Job, str] = {
     "bots": "bots",
     "clock": "bots",
     "export": "exports",
+    "order": "exports",
     "notice": "notices",
 }
 # Work that is still due this long after it was handed out was lost with a worker, or failed.

@@ -15,6 +15,7 @@ from hearts_services.workers.bots import play_bots
 from hearts_services.workers.clocks import run_out_clock
 from hearts_services.workers.exports import export_hands
 from hearts_services.workers.notices import send_notices
+from hearts_services.workers.orders import fill_order
 from hearts_services.workers.patience import work_until_stopped
 from hearts_services.workers.queues import open_queue
 from hearts_services.workers.warmth import warming_up
@@ -24,6 +25,7 @@ JOBS: dict[Job, Callable[[Services, Due], Awaitable[None]]] = {
     "bots": play_bots,
     "clock": run_out_clock,
     "export": export_hands,
+    "order": fill_order,
     "notice": send_notices,
 }
 

@@ -1,0 +1,72 @@
+"""What if: other lines of play from the same deal and passes."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from hearts_engine import Discard, Hand, Malformed, Seat, after, seat_view
+from hearts_engine.bots import Level, choose_move
+from hearts_engine.cards import Cards, in_order
+from hearts_engine.moves import MoonChoice
+from hearts_replays.records import MOST_PLAYS, HandRecord, Variation
+from hearts_replays.replay import replay
+
+_Cards = Annotated[Cards, Meta(max_length=MOST_PLAYS)]
+
+
+class LineOfPlay(Struct, frozen=True, forbid_unknown_fields=True):
+    """Every play from the first of the hand, with any discard and moon's choice on the way."""
+
+    plays: _Cards
+    discard: _Cards = ()
+    moon: MoonChoice | None = None
+
+
+def line_of(played: Hand | HandRecord) -> LineOfPlay:
+    return LineOfPlay(played.plays, in_order(played.discard), played.moon)
+
+
+def along(record: HandRecord, line: LineOfPlay) -> HandRecord:
+    """The record as if the line had been played. Only its cards and names are to be trusted."""
+    return replace(record, plays=line.plays, discard=line.discard, moon=line.moon)
+
+
+def checked(record: HandRecord, line: LineOfPlay) -> LineOfPlay:
+    """The line without any discard or choice that it never reaches. `Foul` if it breaks a rule."""
+    return line_of(replay(along(record, line)).hand)
+
+
+def plays_kept(record: HandRecord, line: LineOfPlay) -> int:
+    """How many plays go by before the line parts from the record."""
+    pairs = zip(record.plays, line.plays, strict=False)
+    shorter = min(len(record.plays), len(line.plays))
+    kept = next((count for count, (real, other) in enumerate(pairs) if real != other), shorter)
+    if line.discard and line.discard != in_order(record.discard):
+        return min(kept, _discarded_after(record, line))
+    if line.moon and line.moon != record.moon:
+        return min(kept, len(line.plays) - 1)
+    return kept
+
+
+def variation_of(record: HandRecord, line: LineOfPlay) -> Variation:
+    """`Malformed` unless the line has a play of its own."""
+    kept = plays_kept(record, line)
+    if kept == len(line.plays):
+        raise Malformed("A variation needs at least one play after it parts from the hand.")
+    inherited = line.discard == in_order(record.discard) and _discarded_after(record, line) <= kept
+    discard = () if inherited else line.discard
+    return Variation(play=kept + 1, plays=line.plays[kept:], discard=discard, moon=line.moon)
+
+
+def _discarded_after(record: HandRecord, line: LineOfPlay) -> int:
+    steps = replay(along(record, line)).steps if line.discard else ()
+    return next((step.play for step in steps if isinstance(step.move, Discard)), 0)
+
+
+def answered(record: HandRecord, line: LineOfPlay, level: Level, seat: Seat | None) -> LineOfPlay:
+    """The line carried on by bots until it is the seat's turn, or with None, to the end."""
+    hand = replay(along(record, line)).hand
+    while hand.phase not in ("passing", "finished") and (turn := hand.waiting_for[0]) != seat:
+        hand = after(hand, turn, choose_move(seat_view(hand, turn, record.scores), level))
+    return line_of(hand)

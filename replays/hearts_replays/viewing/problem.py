@@ -1,0 +1,52 @@
+"""A problem: a hand up to one position, as one seat saw it."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from hearts_engine import Malformed, Seat
+from hearts_replays.diagram import diagram
+from hearts_replays.records import HandRecord
+from hearts_replays.referee import heading
+from hearts_replays.viewing.frames import At, Frame, frames, positions
+from hearts_replays.viewing.lines import LineOfPlay, along
+from hearts_replays.viewing.study import names_in
+
+
+class Spot(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    seat: Annotated[Seat, Meta(ge=0, le=11)]
+    # As in a frame.
+    at: At = "play"
+    play: Annotated[int, Meta(ge=0, le=1000)] = 0
+    line: LineOfPlay | None = None
+
+
+class PosedProblem(Struct, frozen=True, kw_only=True):
+    heading: str
+    names: tuple[str, ...]
+    totals: tuple[int, ...]
+    stands_for: dict[str, str]
+    seat: Seat
+    # The last is the position asked about.
+    frames: list[Frame]
+    diagram: str
+
+
+def problem_at(record: HandRecord, spot: Spot) -> PosedProblem:
+    """`Malformed` if the hand has no such seat or position."""
+    if spot.seat >= record.rules.players:
+        raise Malformed(f"There is no seat {spot.seat} in this hand.")
+    reached = positions(along(record, spot.line) if spot.line else record)
+    while reached and (reached[-1].at, len(reached[-1].hand.plays)) != (spot.at, spot.play):
+        reached.pop()
+    if not reached:
+        raise Malformed("This hand has no such position.")
+    return PosedProblem(
+        heading=heading(record),
+        names=names_in(record),
+        totals=record.scores,
+        stands_for=record.rules.stands_for,
+        seat=spot.seat,
+        frames=frames(record, reached, spot.seat),
+        diagram=diagram(record, reached[-1].hand, spot.seat),
+    )

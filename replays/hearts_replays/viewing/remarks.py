@@ -1,0 +1,70 @@
+"""A hand's notes and variations as one flat list, and back.
+
+A remark names the line that it is about, so none depends on another: each can be written,
+hidden or deleted alone. A variation is a line that has a remark on it, however empty.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from hearts_replays.parsing import parse_record
+from hearts_replays.records import HandRecord, Mark, Note, Target
+from hearts_replays.replay import branch
+from hearts_replays.viewing.lines import LineOfPlay, line_of, variation_of
+
+# Its author alone; everyone at the table; or also whoever has a link.
+Audience = Literal["private", "table", "link"]
+
+
+class Remark(Struct, frozen=True, kw_only=True):
+    on: Target = "hand"
+    number: int | None = None
+    # None for the hand as it was played.
+    line: LineOfPlay | None = None
+    mark: Mark | None = None
+    text: str = ""
+    author: str | None = None
+    at: datetime | None = None
+
+    # The rest are for one that a server keeps, not one that came in a file.
+    id: str | None = None
+    audience: Audience | None = None
+    revision: int = 0
+    yours: bool = False
+
+
+def remarks_in(record: HandRecord, line: LineOfPlay | None = None) -> Iterator[Remark]:
+    yield from (Remark(line=line, **asdict(note)) for note in record.notes)
+    for variation in record.variations:
+        other = branch(record, variation)
+        yield Remark(line=line_of(other), author=variation.author, at=variation.at)
+        yield from remarks_in(other, line_of(other))
+
+
+def annotated(record: HandRecord, remarks: Iterable[Remark]) -> HandRecord:
+    """The record with these added. `Malformed` if one is on something that it does not have."""
+    by_line: dict[LineOfPlay | None, list[Remark]] = defaultdict(list)
+    for remark in remarks:
+        by_line[remark.line].append(remark)
+    notes = _notes(by_line.pop(None, []))
+    variations = tuple(
+        replace(variation_of(record, line), author=own[0].author, at=own[0].at, notes=_notes(own))
+        for line, own in by_line.items()
+        if line
+    )
+    whole = replace(record, notes=record.notes + notes, variations=record.variations + variations)
+    return parse_record(msgspec.to_builtins(whole) | {"rules": record.rules})
+
+
+def _notes(remarks: Iterable[Remark]) -> tuple[Note, ...]:
+    return tuple(
+        Note(**{field: getattr(remark, field) for field in Note.__struct_fields__})
+        for remark in remarks
+        if remark.text or remark.mark
+    )

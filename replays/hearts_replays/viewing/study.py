@@ -1,0 +1,127 @@
+"""All that the viewer shows of a hand, and of a run of hands."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from hearts_engine import ChooseMoon, Seat
+from hearts_engine.explain import explain
+from hearts_replays.analysis import Analysis
+from hearts_replays.records import HandRecord
+from hearts_replays.referee import heading
+from hearts_replays.replay import Foul, replay
+from hearts_replays.viewing.frames import Frame, frames, positions
+from hearts_replays.viewing.lines import LineOfPlay, along, line_of, plays_kept
+from hearts_replays.viewing.remarks import Remark, remarks_in
+
+
+class PlayedLine(Struct, frozen=True):
+    line: LineOfPlay
+    # How many plays it shares with the hand.
+    kept: int
+    frames: list[Frame]
+    # Why the frames stop short.
+    foul: str | None = None
+
+
+class Study(Struct, frozen=True, kw_only=True):
+    title: str
+    heading: str
+    names: tuple[str, ...]
+    # The game's totals before the hand, if they are known.
+    totals: tuple[int, ...]
+    stands_for: dict[str, str]
+    played: PlayedLine
+    notes: list[Remark]
+    analysis: Analysis | None
+
+
+class HandSummary(Struct, frozen=True, kw_only=True):
+    # Its place among the hands, from 1.
+    number: int
+    # Unlike the number, this changes if the hand is voided and dealt again.
+    deal: int
+    title: str = ""
+    score: tuple[int, ...] | None
+    totals: tuple[int, ...] = ()
+    shooter: Seat | None = None
+
+
+class Game(Struct, frozen=True, kw_only=True):
+    title: str
+    # Empty if the hands were not all played by the same people.
+    names: tuple[str, ...]
+    hands: tuple[HandSummary, ...]
+
+
+def names_in(record: HandRecord) -> tuple[str, ...]:
+    return tuple(map(record.name, range(record.rules.players)))
+
+
+def study_of(record: HandRecord, remarks: Iterable[Remark] = ()) -> Study:
+    return Study(
+        title=record.tags.get("title", ""),
+        heading=heading(record),
+        names=names_in(record),
+        totals=record.scores,
+        stands_for=record.rules.stands_for,
+        played=played_line(record, line_of(record)),
+        notes=[*remarks_in(record), *remarks],
+        analysis=_analysis_in(record),
+    )
+
+
+def played_line(record: HandRecord, line: LineOfPlay) -> PlayedLine:
+    other = along(record, line)
+    shown = frames(other, positions(other))
+    try:
+        replay(other)
+    except Foul as foul:
+        where = f"Play {foul.step.play}" if foul.step.play else "A pass"
+        shared = LineOfPlay(line.plays[: shown[-1].play])
+        return PlayedLine(line, plays_kept(record, shared), shown, f"{where}: {foul.message}")
+    return PlayedLine(line, plays_kept(record, line), shown)
+
+
+def _analysis_in(record: HandRecord) -> Analysis | None:
+    """Another program may have written anything there, so it must fit the hand."""
+    if record.analysis is None:
+        return None
+    try:
+        analysis = msgspec.convert(record.analysis, Analysis)
+        steps, hand = replay(record)
+    except (msgspec.ValidationError, Foul):
+        return None
+    moves = [(step.play, step.seat) for step in steps if not isinstance(step.move, ChooseMoon)]
+    fits = (
+        moves == [(decision.play, decision.seat) for decision in analysis.decisions]
+        and all(decision.choices for decision in analysis.decisions)
+        and (analysis.score, len(analysis.lost)) == (hand.score, record.rules.players)
+    )
+    return analysis if fits else None
+
+
+def game_of(records: Sequence[HandRecord]) -> Game:
+    """The hands of a file, as one game if the same people played them all."""
+    tables = {names_in(record) for record in records}
+    names = tables.pop() if len(tables) == 1 else ()
+    title = records[0].tags.get("title") or explain(records[0].rules).title
+    return Game(title=title, names=names, hands=tuple(_summaries(records, len(names))))
+
+
+def _summaries(records: Sequence[HandRecord], players: int) -> Iterator[HandSummary]:
+    totals = (0,) * players
+    for number, record in enumerate(records, 1):
+        hand = positions(record)[-1].hand
+        if players:
+            pairs = zip(record.scores or totals, hand.score or (0,) * players, strict=True)
+            totals = tuple(map(sum, pairs))
+        yield HandSummary(
+            number=number,
+            deal=number,
+            title=record.tags.get("title", ""),
+            score=hand.score,
+            totals=totals,
+            shooter=hand.shooter,
+        )

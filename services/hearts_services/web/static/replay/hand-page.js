@@ -1,0 +1,95 @@
+// A hand's replay page: the viewer, with all that needs the server.
+
+import { address, api } from "../api.js";
+import { el, fill, messageOf } from "../dom.js";
+import { editNote, refreshNotes, writeNote } from "./editor.js";
+import { drawHeading } from "./game.js";
+import { notesOn } from "./notes.js";
+import { about, handLink, handPath, pause, start, whatIf, withQuery } from "./server.js";
+import { openExports, openSharing } from "./sharing.js";
+import { action } from "./sheet.js";
+import { Viewer } from "./viewer.js";
+import { makeWhatIf } from "./what-if.js";
+
+const NOTES_MILLISECONDS = 10_000;
+
+start(async (page) => {
+  const study = await api("GET", handPath());
+  const viewer = new Viewer(study);
+  const { onCard, tryInstead, controls } = makeWhatIf(viewer);
+  viewer.hooks = {
+    onCard,
+    tryInstead,
+    load: (line) => whatIf({ line }),
+    moved: (place) => history.replaceState(null, "", withQuery(location.pathname, Object.fromEntries(place))),
+    edit: (note) => editNote(viewer, note),
+    actions: () => [el("div", { class: "row no-print" }, buttons(viewer)), controls()],
+    unanalysed: study.played.frames.at(-1).score ? analyser(viewer) : undefined,
+  };
+  const title = page.querySelector("h1")?.textContent ?? "";
+  const game = about.game && address(withQuery(about.game));
+  fill(page, drawHeading(title, study.heading, about.number ?? 1, about.numbers, handLink, game), viewer.element);
+  await viewer.goTo(new URLSearchParams(location.search));
+
+  // If it fails, the notes that are shown stay, and the next try is soon.
+  const keepUp = () => document.hidden || refreshNotes(viewer).catch(() => {});
+  setInterval(keepUp, NOTES_MILLISECONDS);
+  document.addEventListener("visibilitychange", keepUp);
+});
+
+/** @param {Viewer} viewer */
+function buttons(viewer) {
+  const { line, kept } = viewer.played;
+  const variation = { on: "hand", number: null, line };
+  const isVariation = viewer.played !== viewer.study.played;
+  const hasOwnPlay = line.plays.length > kept;
+  const isUnsaved = isVariation && hasOwnPlay && !notesOn(viewer, variation).length;
+  const trick = viewer.frame.trick_number;
+  const dispute = address(`/tables/${about.id}/disputes/new?hand=${about.number}&trick=${trick}`);
+  return [
+    about.canWrite && isUnsaved && action("Save variation", () => writeNote(viewer, "Save this variation", [variation]), "primary"),
+    about.canWrite && (hasOwnPlay || !viewer.isAstray()) && action("Add a note", () => writeNote(viewer, "Add a note")),
+    action("Share", () => openSharing(viewer)),
+    action("Export", openExports),
+    about.canWrite && about.isTable && trick > 0 && !isVariation && el("a", { class: "button quiet", href: dispute }, `Dispute trick ${trick}`),
+  ];
+}
+
+/** Follows the analysis if one is under way, and gives what to show until it is done. @param {Viewer} viewer */
+function analyser(viewer) {
+  let progress = { state: "none", done: 0, total: 0, analysis: null };
+  let failure = "";
+
+  /** @param {string} method */
+  async function follow(method) {
+    failure = "";
+    try {
+      progress = await api(method, handPath("/analysis"));
+      while (progress.state === "waiting" || progress.state === "working") {
+        viewer.drawAnalysis();
+        await pause();
+        progress = await api("GET", handPath("/analysis"));
+      }
+      if (progress.state === "failed") failure = "The analysis failed. Try again in a moment.";
+    } catch (error) {
+      [failure, progress.state] = [messageOf(error), "none"];
+    }
+    viewer.study.analysis ??= progress.analysis;
+    if (progress.analysis) viewer.draw();
+    else if (failure) viewer.drawAnalysis();
+  }
+
+  if (!viewer.study.analysis) follow("GET");
+  return () => {
+    const { state, done, total } = progress;
+    if (state === "waiting" || state === "working") {
+      const words = total ? `Weighed ${done} of ${total} decisions.` : state === "waiting" ? "Waiting for a worker…" : "Starting…";
+      return [el("progress", { max: total || null, value: total ? done : null, "aria-label": "Analysis" }), el("p", { class: "small muted" }, words)];
+    }
+    return [
+      el("p", { class: "small muted" }, "See how each player's prospects moved, which decisions cost most, and the better card."),
+      failure && el("p", { class: "note error", role: "alert" }, failure),
+      action("Analyse this hand", () => follow("POST")),
+    ];
+  };
+}

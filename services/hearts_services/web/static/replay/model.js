@@ -1,0 +1,84 @@
+// What the server says of a hand. Every position is worked out there: no rule of the game is here.
+
+import { cardName, drawSuit } from "../cards.js";
+import { el } from "../dom.js";
+
+/**
+ * @typedef {{plays: string[], discard: string[], moon: string | null}} Line
+ * @typedef {{kitty: string[], discard: string[], points: number[]}} Known
+ * @typedef {{leader: number, cards: string[], winner: number | null, cancelled: number[]}} Trick
+ * @typedef {{at: string, play: number, says: string, mover: number | null, phase: string,
+ *   turn: number[], trick: Trick | null, trick_number: number, held: number, counts: number[],
+ *   kitty_size: number, kitty_taker: number | null, score: number[] | null, cards: string[][],
+ *   passed: string[][], received: string[][], legal: string[], choose: number, known: Known,
+ *   known_by: Record<number, Known>}} Frame
+ * @typedef {{line: Line, kept: number, frames: Frame[], foul: string | null}} Played
+ * @typedef {{on: string, number: number | null, line: Line | null}} Target
+ * @typedef {Target & {mark: string | null, text: string, author: string | null, at: string | null,
+ *   id: string | null, audience: string | null, revision: number, yours: boolean}} Note
+ * @typedef {{cards: string[], points: number, error: number}} Choice
+ * @typedef {{kind: string, play: number, seat: number, chosen: Choice, choices: Choice[],
+ *   cost: number, cost_error: number, mistake: boolean}} Decision
+ * @typedef {{decisions: Decision[], lost: number[], score: number[]}} Analysis
+ * @typedef {{heading: string, names: string[], totals: number[], stands_for: Record<string, string>,
+ *   played: Played, notes: Note[], analysis: Analysis | null}} Study
+ * @typedef {{number: number, title: string, score: number[] | null, totals: number[],
+ *   shooter: number | null}} Summary
+ * @typedef {{title: string, names: string[], hands: Summary[]}} Game
+ */
+
+/** @type {Record<string, string>} */
+export const MARKS = { "!!": "Brilliant", "!": "Good", "!?": "Interesting", "?!": "Dubious", "?": "Mistake", "??": "Blunder" };
+
+/** The same text for the same line. @param {Line} line */
+export function lineKey(line) {
+  return [line.plays.join(""), [...line.discard].sort().join(""), line.moon ?? ""].join("-");
+}
+
+/** @param {string} key @returns {Line} */
+export function keyLine(key) {
+  const [plays, discard = "", moon] = key.split("-");
+  return { plays: plays.match(/../g) ?? [], discard: discard.match(/../g) ?? [], moon: moon || null };
+}
+
+/** How many plays two lines share. @param {Line} one @param {Line} other */
+export function shared(one, other) {
+  const parting = one.plays.findIndex((card, at) => card !== other.plays[at]);
+  return parting < 0 ? one.plays.length : parting;
+}
+
+/** Whether `whole` goes the way of `start`. @param {Line} whole @param {Line} start */
+export function continues(whole, start) {
+  const discard = start.discard.length ? whole.discard : [];
+  const cut = { plays: whole.plays.slice(0, start.plays.length), discard, moon: start.moon && whole.moon };
+  return lineKey(cut) === lineKey(start);
+}
+
+/** The line as far as a frame of it. @param {Played} played @param {Frame} frame @returns {Line} */
+export function lineTo(played, frame) {
+  const moon = frame.at === "moon" ? played.line.moon : null;
+  return { plays: played.line.plays.slice(0, frame.play), discard: frame.known.discard, moon };
+}
+
+/** What a seat, or with null an onlooker who sees all, knows. @param {Frame} frame @param {number | null} seat */
+export function knownTo(frame, seat) {
+  return (seat !== null && frame.known_by[seat]) || frame.known;
+}
+
+/** A card in running text. @param {string} card */
+export function chip(card) {
+  const isJoker = !"CDHS".includes(card[1]);
+  const face = isJoker ? [card] : [card[0] === "T" ? "10" : card[0], drawSuit(card[1])];
+  return el("span", { class: `chip suit-${card[1]}`, role: "img", "aria-label": cardName(card) }, face);
+}
+
+/** @param {string} mark @param {string} [title] */
+export function markBadge(mark, title = MARKS[mark]) {
+  const tone = mark.startsWith("!") ? "good" : "bad";
+  return el("span", { class: `badge ${tone} mark`, title }, mark);
+}
+
+/** @param {number} points */
+export function tenths(points) {
+  return (Math.round(points * 10) / 10 + 0).toFixed(1);
+}

@@ -1,0 +1,63 @@
+// Which notes belong to a position, and how one looks.
+
+import { el } from "../dom.js";
+import { continues, lineKey, markBadge, shared } from "./model.js";
+
+/**
+ * @typedef {import("./viewer.js").Viewer} Viewer
+ * @typedef {import("./model.js").Note} Note
+ * @typedef {import("./model.js").Target} Target
+ */
+
+/** @type {Record<string, string>} */
+export const AUDIENCES = { private: "Only me", table: "The table", link: "Anyone with a link" };
+
+/** What can be annotated at the viewer's position, the most particular first. @param {Viewer} viewer @returns {Target[]} */
+export function targetsAt(viewer) {
+  const { frame, played } = viewer;
+  const line = viewer.isAstray() ? played.line : null;
+  const passes = frame.at === "pass" ? viewer.study.names.map((_, seat) => seat).filter((seat) => viewer.sees(seat)) : [];
+  return [
+    ...passes.map((number) => ({ on: "pass", number, line: null })),
+    ...(frame.at === "discard" ? [{ on: "discard", number: null, line }] : []),
+    ...(frame.at === "play" && frame.play ? ["play", "trick"].map((on) => ({ on, number: on === "play" ? frame.play : frame.trick_number, line })) : []),
+    { on: "hand", number: null, line },
+  ];
+}
+
+/** The notes on something in the line being shown, whichever line they were written in. @param {Viewer} viewer @param {Target} target */
+export function notesOn({ study }, target) {
+  const here = target.line ?? study.played.line;
+  return study.notes.filter((note) => {
+    if (note.on !== target.on || note.number !== target.number) return false;
+    const there = note.line ?? study.played.line;
+    if (!note.line !== !target.line) return false;
+    if (note.on === "play") return shared(here, there) >= (note.number ?? 0);
+    return note.on === "hand" ? lineKey(here) === lineKey(there) : continues(here, there);
+  });
+}
+
+/** @param {Viewer} viewer @param {Target} target */
+export function targetName({ study }, { on, number, line }) {
+  if (on === "pass") return `${study.names[number ?? 0]}'s pass`;
+  if (on === "trick") return `Trick ${number}`;
+  return { play: "This card", discard: "The discard" }[on] ?? (line ? "This variation" : "The hand");
+}
+
+/** @param {Viewer} viewer @param {Note} note */
+export function drawNote(viewer, note) {
+  const edit = note.yours && viewer.hooks.edit;
+  const when = note.at && new Date(note.at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const facts = [targetName(viewer, note), note.revision > 1 && "edited", note.yours && AUDIENCES[note.audience ?? ""]];
+  return el(
+    "li",
+    { class: "remark" },
+    el(
+      "div",
+      { class: "grow" },
+      el("p", { class: "words", dir: "auto" }, note.mark && markBadge(note.mark), note.text || (!note.mark && "Saved.")),
+      el("p", { class: "small muted" }, note.author && [el("bdi", {}, note.author), " · "], when && [el("time", { datetime: note.at }, when), " · "], facts.filter(Boolean).join(" · ")),
+    ),
+    edit && el("button", { class: "quiet", onclick: () => edit(note) }, "Edit"),
+  );
+}

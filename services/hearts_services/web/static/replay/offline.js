@@ -1,0 +1,42 @@
+// The exported file. Its hands are in the page, and its place is kept after the #.
+
+import { byId, el, fill } from "../dom.js";
+import { drawGame, drawHeading } from "./game.js";
+import { lineKey } from "./model.js";
+import { Viewer } from "./viewer.js";
+
+/**
+ * @typedef {import("./model.js").Played} Played
+ * @type {{game: import("./model.js").Game, hands: (import("./model.js").Study & {variations: Played[]})[]}}
+ */
+const { game, hands } = JSON.parse(byId("hands").textContent ?? "");
+const numbers = game.hands.map((hand) => hand.number);
+const linkTo = (/** @type {number} */ number) => `#hand=${number}`;
+
+/** Each frame holds only what changed since the one before. @param {Played} played */
+function unpacked(played) {
+  let frame = played.frames[0];
+  return { ...played, frames: played.frames.map((change) => (frame = { ...frame, ...change })) };
+}
+
+function show() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const at = hands.length === 1 ? 0 : numbers.indexOf(Number(place.get("hand")));
+  if (at < 0) return fill(byId("offline"), el("h1", {}, game.title), drawGame(game, linkTo));
+  const [study, { number, title }] = [hands[at], game.hands[at]];
+  const viewer = new Viewer({ ...study, played: unpacked(study.played) });
+  viewer.hooks = {
+    moved: (now) => history.replaceState(null, "", `${linkTo(number)}&${now}`),
+    async load(line) {
+      const found = study.variations.find((each) => lineKey(each.line) === lineKey(line));
+      if (!found) throw new Error("That variation is not in this file.");
+      return unpacked(found);
+    },
+  };
+  const heading = drawHeading(title || `Hand ${number}`, study.heading, number, numbers, linkTo, hands.length > 1 ? "#game" : null);
+  fill(byId("offline"), heading, viewer.element);
+  viewer.goTo(place);
+}
+
+addEventListener("hashchange", show);
+show();

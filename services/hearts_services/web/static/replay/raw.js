@@ -1,0 +1,13 @@
+// Calls to the API whose body or answer is not JSON.
+
+import { address, Problem } from "../api.js";
+
+/** @param {string} path @param {RequestInit} [options] */
+export async function rawApi(path, options) {
+  const answer = await fetch(address(`/api/v1${path}`), options).catch(() => {
+    throw new Problem(0, "The server cannot be reached. Check your connection, and try again.");
+  });
+  if (answer.ok) return answer;
+  const problem = await answer.json().catch(() => null);
+  throw new Problem(answer.status, problem?.detail ?? "The server is away just now. Try again.");
+}

@@ -1,0 +1,53 @@
+// What the replay pages ask of the server.
+
+import { address, api } from "../api.js";
+import { byId, el, fill, messageOf } from "../dom.js";
+
+/**
+ * @type {{id: string, spectator: string | null, isTable: boolean, canWrite: boolean,
+ *   game: string | null, hands: string, numbers: number[], number?: number, deal?: number}}
+ */
+export const about = JSON.parse(byId("replay").dataset.about ?? "");
+
+const AGAIN_MILLISECONDS = 500;
+
+/** A path with this page's spectator link, if it has one. @param {string} path @param {Record<string, unknown>} [more] */
+export function withQuery(path, more = {}) {
+  const given = Object.entries({ ...more, spectator: about.spectator }).filter(([, value]) => value != null);
+  return given.length ? `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : path;
+}
+
+/** The API's path for something of the whole game's. @param {string} [rest] @param {Record<string, unknown>} [more] */
+export function gamePath(rest = "", more = {}) {
+  return withQuery(`/replays/${about.id}${rest}`, more);
+}
+
+/** The same for this page's hand. @param {string} [rest] @param {Record<string, unknown>} [more] */
+export function handPath(rest = "", more = {}) {
+  return gamePath(`/hands/${about.number}${rest}`, { ...more, deal: about.deal });
+}
+
+/** @param {number} number */
+export function handLink(number) {
+  return address(withQuery(`${about.hands}/${number}`));
+}
+
+/** Gives the workers a moment. */
+export function pause() {
+  return new Promise((resolve) => setTimeout(resolve, AGAIN_MILLISECONDS));
+}
+
+/** @param {object} body @returns {Promise<import("./model.js").Played>} */
+export async function whatIf(body) {
+  for (;;) {
+    const answer = await api("POST", handPath("/what-if"), body);
+    if (answer.frames) return answer;
+    await pause();
+  }
+}
+
+/** Fills the page, or says why it cannot. @param {(page: HTMLElement) => Promise<void>} build */
+export function start(build) {
+  const page = byId("replay");
+  build(page).catch((error) => fill(page, page.querySelector("h1"), el("p", { class: "note error", role: "alert" }, messageOf(error))));
+}
