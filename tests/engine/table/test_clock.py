@@ -1,0 +1,171 @@
+import pytest
+
+from hearts_engine import Refused, make_rules
+from hearts_engine.table import commands as c
+from hearts_engine.table import events as e
+from hearts_engine.table.clock import DAY, LONGEST_PAUSE
+from hearts_engine.table.state import MOST_MISSES, STAND_IN
+from tests.support.tables import START, Game, some_move
+
+TURN = 600
+
+
+def timed(**options):
+    return Game(turn_seconds=TURN, **options)
+
+
+def time_out(game, seat):
+    return game.run(c.TimeOut(seat, some_move(game.view(seat))))
+
+
+def refusal(action, *arguments):
+    with pytest.raises(Refused) as refused:
+        action(*arguments)
+    return refused.value.rule
+
+
+def miss(game, seats, turns=MOST_MISSES):
+    """These seats let every turn run out, while the others play."""
+    while any(game.table.seats[seat].misses < turns for seat in seats):
+        seat = game.table.waiting_for[0]
+        if seat in seats and game.table.seats[seat].is_present:
+            game.now = max(game.now, game.table.deadline)
+            time_out(game, seat)
+        else:
+            game.step()
+    return game
+
+
+def test_time_runs_out_at_the_deadline_and_not_a_second_before():
+    game = timed()
+    game.now = START + TURN - 1
+    assert refusal(time_out, game, 0) == "stale"
+    game.now += 1
+    assert [happening.origin for happening in time_out(game, 0)] == ["timeout"]
+
+
+def test_with_no_clock_time_never_runs_out():
+    game = Game()
+    game.now += 1000 * DAY
+    assert game.table.deadline is None
+    assert refusal(time_out, game, 0) == "stale"
+
+
+def test_the_passes_share_one_deadline_and_each_play_has_its_own():
+    game = timed()
+    for _ in range(3):
+        game.now += 10
+        game.step()
+        assert game.table.deadline == START + TURN
+    for _ in range(2):
+        game.now += 10
+        game.step()
+        assert game.table.deadline == game.now + TURN
+
+
+def test_a_late_move_stands_if_it_comes_first_and_then_the_timeout_is_stale():
+    game = timed()
+    game.now += 2 * TURN
+    late = c.TimeOut(0, some_move(game.view(0)))
+    game.step()
+    assert refusal(game.run, late) == "stale"
+
+
+def test_after_three_misses_a_bot_keeps_the_seat_until_its_owner_returns():
+    game = miss(timed(), [2])
+    assert game.happenings[-1].event == e.BotStoodIn(2, STAND_IN, "missed")
+    game.play(lambda table: table.waiting_for == (2,))
+    assert (game.table.bots_due, game.table.deadline) == ((2,), None)
+    game.now += DAY
+    assert game.events_of(c.Reclaim("p2")) == [e.SeatReclaimed(2)]
+    assert (game.table.seats[2].misses, game.table.deadline) == (0, game.now + TURN)
+
+
+def test_only_misses_in_a_row_count():
+    game = miss(timed(), [2], MOST_MISSES - 1)
+    game.play(lambda table: table.waiting_for == (2,)).step()
+    assert miss(game, [2], MOST_MISSES - 1).table.seats[2].is_present
+
+
+def test_a_move_of_ones_own_takes_the_seat_back_from_a_bot():
+    game = timed()
+    assert game.events_of(c.HandToBot("p0", "easy")) == [e.BotStoodIn(0, "easy", "asked")]
+    assert game.events_of(c.MakeMove("p0", some_move(game.view(0))))[0] == e.SeatReclaimed(0)
+
+
+@pytest.mark.parametrize("bots", [0, 3])
+def test_once_every_person_has_vanished_the_game_stops_until_one_returns(bots):
+    people = tuple(range(4 - bots))
+    game = miss(timed(bots=("easy",) * bots), people)
+    table = game.table
+    assert (table.is_stopped, table.bots_due, table.deadline) == (True, (), None)
+    assert table.people_due == people
+    game.run(c.Reclaim("p0"))
+    assert game.table.bots_due or game.table.deadline
+
+
+def test_people_who_all_chose_a_bot_have_their_game_played_out():
+    game = timed(rules=make_rules(hands=1), bots=("easy",) * 3)
+    game.run(c.HandToBot("p0", "easy"))
+    assert game.play().table.status == "won"
+
+
+def test_a_pause_moves_the_deadline_and_resuming_gives_back_the_rest():
+    game = timed()
+    game.now += 100
+    assert game.events_of(c.Pause("p1", DAY)) == [e.Paused(1, game.now + DAY)]
+    assert game.table.deadline == START + TURN + DAY
+    assert refusal(game.run, c.Pause("p2", 60)) == "already-paused"
+    assert refusal(game.run, c.Resume("p2")) == "not-your-pause"
+    game.now += 5000
+    game.run(c.Resume("p1"))
+    assert game.table.deadline == game.now + TURN - 100
+    assert game.table.seats[1].paused_seconds == 5000
+
+
+def test_a_turn_that_begins_in_a_pause_has_its_whole_time_afterwards():
+    game = timed()
+    game.run(c.Pause("p1", DAY))
+    game.now += 300
+    assert game.play(lambda table: table.hand.plays).table.deadline == START + DAY + TURN
+
+
+def test_pauses_are_limited_each_and_over_the_game():
+    game = timed()
+    assert refusal(game.run, c.Pause("p0", LONGEST_PAUSE + 1)) == "pause-too-long"
+    for _ in range(2):
+        game.run(c.Pause("p0", LONGEST_PAUSE))
+        game.now += LONGEST_PAUSE
+    assert refusal(game.run, c.Pause("p0", 2 * DAY + 1)) == "pause-too-long"
+    assert game.events_of(c.Pause("p1", 3 * DAY)) == [e.Paused(1, game.now + 3 * DAY)]
+
+
+def test_anyone_can_end_the_pause_of_someone_who_has_left():
+    game = timed()
+    game.run(c.Pause("p1", DAY))
+    game.run(c.Leave("p1"))
+    assert game.events_of(c.Resume("p2")) == [e.Resumed(2)]
+
+
+def test_a_deadline_is_extended_once_however_often_that_is_asked():
+    game, extension = timed(), c.ExtendClock(START + TURN, START + DAY, "downtime")
+    assert game.events_of(extension) == [e.ClockExtended(START + DAY, "downtime")]
+    assert game.events_of(extension) == []
+
+
+def test_a_game_is_abandoned_only_while_every_person_agrees():
+    game = timed(bots=("easy",) * 2)
+    for player, agrees in [("p0", True), ("p0", False), ("p1", True)]:
+        game.run(c.VoteToAbandon(player, agrees))
+    assert not game.table.is_over
+    assert game.events_of(c.VoteToAbandon("p0", True))[-1] == e.GameAbandoned("agreed")
+    assert (game.table.deadline, game.table.bots_due) == (None, ())
+
+
+def test_one_who_has_vanished_cannot_hold_the_others_to_the_game_but_one_who_chose_a_bot_can():
+    game = miss(timed(bots=("easy",)), [2])
+    game.run(c.HandToBot("p1", "easy"))
+    game.run(c.VoteToAbandon("p0", True))
+    assert not game.table.is_over
+    game.run(c.VoteToAbandon("p1", True))
+    assert game.table.status == "abandoned"

@@ -1,0 +1,161 @@
+"""A push service and a mail server, both real, on loopback, that keep what they are sent."""
+
+import base64
+import email
+import email.policy
+import json
+import re
+import socket
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from secrets import token_bytes, token_hex
+
+from aiosmtpd.controller import Controller
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+
+def to_text(data):
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def to_bytes(text):
+    return base64.urlsafe_b64decode(text + "==")
+
+
+def point_key(point):
+    return ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
+
+
+class Device:
+    """A browser's end of a subscription. `answers` are the next statuses and headers to give."""
+
+    def __init__(self, endpoint):
+        self.endpoint, self.requests, self.answers = endpoint, [], []
+        self.awake = threading.Event()
+        self.awake.set()
+        self._key, self._auth = ec.generate_private_key(ec.SECP256R1()), token_bytes(16)
+        self._point = self._key.public_key().public_bytes(
+            serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint
+        )
+
+    @property
+    def subscription(self):
+        keys = {"p256dh": to_text(self._point), "auth": to_text(self._auth)}
+        return {"endpoint": self.endpoint, "expirationTime": None, "keys": keys}
+
+    def take(self):
+        """The messages that have come since the last call, decrypted."""
+        return [self._decrypt(self.requests.pop(0)[1]) for _ in range(len(self.requests))]
+
+    def titles(self):
+        return [message["title"] for message in self.take()]
+
+    def _decrypt(self, body):
+        """From RFC 8291 and RFC 8188, with none of the sender's code."""
+
+        def derive(secret, salt, info, length):
+            return HKDF(hashes.SHA256(), length, salt, info).derive(secret)
+
+        assert len(body) <= 4096
+        assert body[20] == 65
+        salt, sender, record = body[:16], body[21:86], body[86:]
+        shared = self._key.exchange(ec.ECDH(), point_key(sender))
+        secret = derive(shared, self._auth, b"WebPush: info\0" + self._point + sender, 32)
+        key = derive(secret, salt, b"Content-Encoding: aes128gcm\0", 16)
+        nonce = derive(secret, salt, b"Content-Encoding: nonce\0", 12)
+        padded = AESGCM(key).decrypt(nonce, record, None).rstrip(b"\0")
+        assert padded[-1] == 2
+        return json.loads(padded[:-1])
+
+
+class PushService(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def __init__(self, tls=None):
+        super().__init__(("127.0.0.1", 0), _PushHandler)
+        self.devices, self.scheme = {}, "https" if tls else "http"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        for device in self.devices.values():
+            device.awake.set()
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        """A sender that gave up waiting has closed its end."""
+
+    def device(self, host="127.0.0.1"):
+        path = f"/push/{token_hex(8)}"
+        self.devices[path] = Device(f"{self.scheme}://{host}:{self.server_port}{path}")
+        return self.devices[path]
+
+
+class _PushHandler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        device = self.server.devices[self.path]
+        device.requests.append((self.headers, self.rfile.read(int(self.headers["Content-Length"]))))
+        device.awake.wait()
+        status, headers = device.answers.pop(0) if device.answers else (201, {})
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+class Inbox:
+    """`answers` are the next replies to give to a recipient."""
+
+    def __init__(self, port):
+        self.port, self.url = port, f"smtp://127.0.0.1:{port}"
+        self.envelopes, self.answers = [], []
+
+    async def handle_RCPT(self, _server, _session, envelope, address, _options):
+        if self.answers:
+            return self.answers.pop(0)
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, _server, _session, envelope):
+        self.envelopes.append(envelope)
+        return "250 OK"
+
+    def take(self):
+        """The mail that has come since the last call."""
+        raw = [self.envelopes.pop(0).content for _ in range(len(self.envelopes))]
+        return [email.message_from_bytes(each, policy=email.policy.default) for each in raw]
+
+    def subjects(self):
+        return [mail["Subject"] for mail in self.take()]
+
+
+@contextmanager
+def mail_server(**options):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        inbox = Inbox(probe.getsockname()[1])
+    controller = Controller(
+        inbox, "127.0.0.1", inbox.port, server_hostname="localhost", ready_timeout=30, **options
+    )
+    controller.start()
+    try:
+        yield inbox
+    finally:
+        controller.stop()
+
+
+def link_in(mail, part):
+    """The link in the mail's text that has `part` in it."""
+    (link,) = {url for url in re.findall(r"https?://\S+", mail.get_content()) if part in url}
+    return link
