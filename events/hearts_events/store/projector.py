@@ -10,7 +10,7 @@ from hearts_events.envelope import Unreadable
 from hearts_events.store import layout
 from hearts_events.store.connection import script
 from hearts_events.store.feed import feed_end, next_changes
-from hearts_events.store.rows import NAMES, VERSION, Row, halted_rows, table_rows
+from hearts_events.store.rows import NAMES, VERSION, Row, halted_rows, merged, table_rows
 from hearts_events.store.stored import Stored
 from hearts_events.store.tables import TableStore
 
@@ -64,6 +64,12 @@ class Projector:
         if not await self._redis.set(self._lock, holder, nx=True, ex=_LOCK_SECONDS):
             await asyncio.sleep(0.2)
             return None
+        count = await self._refill(holder)
+        if count is None and await self._redis.get(self._lock) == holder.encode():
+            await self._redis.delete(self._lock)
+        return count
+
+    async def _refill(self, holder: str) -> int | None:
         # The new keys have a checkpoint of their own, which shuts out an earlier rebuild that is
         # still running, and shows if a failover has dropped a page.
         progress = self._key("next:meta")
@@ -114,7 +120,7 @@ class Projector:
         for stream, entry, field in batch.sources:
             keys.append(stream)
             arguments += [len(keys), entry, field]
-        for row in batch.rows:
+        for row in merged(batch.rows):
             arguments += [row.command, places[row.projection], len(row.arguments), *row.arguments]
         return bool(await self._project(keys, arguments))
 

@@ -25,6 +25,12 @@ class _Worker(SimpleWorker):
         self.told_to_stop = True
         super().request_stop(*signal)  # type: ignore[no-untyped-call]
 
+    def heartbeat(self, *args: Any, **options: Any) -> None:
+        # The signal's own exception is lost if it lands in a handler, such as logging's.
+        if self.told_to_stop and self.get_state() != "busy":
+            raise StopRequested
+        super().heartbeat(*args, **options)
+
     def subscribe(self) -> None:
         """No commands are sent to workers, and each failed start would leave a listener behind."""
 

@@ -10,7 +10,14 @@ import structlog
 
 from hearts_engine.bots import Level, warm_up
 
-_COMPILE = "import os; os.nice(5); from hearts_engine.bots import warm_up; warm_up()"
+# However the worker dies, the compiler's input closes, and it leaves too.
+_COMPILE = """
+import os, threading
+threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
+os.nice(5)
+from hearts_engine.bots import warm_up
+warm_up()
+"""
 
 _log = structlog.get_logger()
 _warm = threading.Event()
@@ -23,7 +30,9 @@ def best_ready(level: Level) -> Level:
 @contextmanager
 def warming_up() -> Iterator[None]:
     # Another process fills the cache, and takes the compiler's memory with it when it ends.
-    with subprocess.Popen([sys.executable, "-P", "-c", _COMPILE]) as compiler:
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", _COMPILE], stdin=subprocess.PIPE
+    ) as compiler:
         threading.Thread(target=_load_after, args=[compiler], daemon=True).start()
         try:
             yield
