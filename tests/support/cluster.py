@@ -34,6 +34,10 @@ def free_ports(count):
     raise RuntimeError("There are no free ports.")
 
 
+def _slots(place):
+    return range(place * SLOTS // 3, (place + 1) * SLOTS // 3)
+
+
 class Node:
     """One Redis with a port, which syncs every write. `with` runs it."""
 
@@ -92,6 +96,7 @@ class Cluster(ExitStack):
                 # A replica stands for election however long it has been cut off.
                 cluster_replica_validity_factor=0,
                 repl_ping_replica_period=1,
+                cluster_allow_replica_migration="no",
             )
             for port, bus in zip(ports[:6], self._buses, strict=True)
         ]
@@ -112,8 +117,7 @@ class Cluster(ExitStack):
         for place, node in enumerate(self.nodes):
             node.call("CLUSTER", "SET-CONFIG-EPOCH", place + 1)
         for place, node in enumerate(primaries):
-            first, last = place * SLOTS // 3, (place + 1) * SLOTS // 3 - 1
-            node.call("CLUSTER", "ADDSLOTSRANGE", first, last)
+            node.call("CLUSTER", "ADDSLOTSRANGE", _slots(place)[0], _slots(place)[-1])
         for place, node in enumerate(self.nodes):
             for other, bus in zip(self.nodes[:place], self._buses, strict=False):
                 node.call("CLUSTER", "MEET", "127.0.0.1", other.port, bus)
@@ -143,20 +147,11 @@ class Cluster(ExitStack):
 
         eventually(all_whole, seconds=60)
 
-    def pair_of(self, key):
-        """The primary that holds the key now, and its replica."""
-        slot = self.nodes[0].call("CLUSTER", "KEYSLOT", key)
-        by_port = {node.port: node for node in self.nodes}
-        for first, last, *places in self.nodes[0].call("CLUSTER", "SLOTS"):
-            if first <= slot <= last:
-                primary = by_port[places[0][1]]
-                [replica] = [
-                    node
-                    for node in self.nodes
-                    if node.replication.get("master_port") == primary.port
-                ]
-                return primary, replica
-        raise LookupError(key)
+    def shard_of(self, node):
+        """The primary and the replica, of which the node is one, and their slots."""
+        place = self.nodes.index(node) % 3
+        pair = sorted(self.nodes[place::3], key=lambda it: it.replication["role"] != "master")
+        return *pair, _slots(place)
 
     @property
     def variables(self):

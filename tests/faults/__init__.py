@@ -1,0 +1,1 @@
+"""The fault harness: many tables are played while the service under them is broken."""

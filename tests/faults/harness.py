@@ -1,0 +1,136 @@
+"""One run: faults in bursts of one to four, each followed by a wait for every table to move."""
+
+import random
+import shutil
+import time
+from collections import Counter
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from importlib.resources import files
+from itertools import cycle, islice
+
+from hearts_services.settings import Settings
+from tests.faults import checks
+from tests.faults.faults import Faults
+from tests.faults.play import KINDS, Party
+from tests.faults.wire import PATIENCE_SECONDS, Weather
+from tests.support.server import Server
+from tests.support.waiting import eventually
+
+# By name: a file of the product, and what to replace in a copy of it.
+SABOTAGE = {
+    "idempotency": ("hearts_events/store/append.lua", "if done then", "if false then"),
+    "durability": (
+        "hearts_services/hosting/private_redis.py",
+        '"appendonly": "yes"',
+        '"appendonly": "no"',
+    ),
+}
+
+
+@dataclass
+class Report:
+    faults: Counter = field(default_factory=Counter)
+    # For each burst: the seconds from its end until the last table had moved, and its faults.
+    recoveries: list = field(default_factory=list)
+    tables: int = 0
+    moves: int = 0
+    events: int = 0
+    cut: int = 0
+    repeated: int = 0
+    findings: list = field(default_factory=list)
+
+
+def sabotaged(name, folder):
+    """The variables that make a server run a broken copy of the product."""
+    path, old, new = SABOTAGE[name]
+    package = path.partition("/")[0]
+    shutil.copytree(files(package), folder / package)
+    source = (folder / path).read_text()
+    assert source.count(old) == 1, f"{path} has changed, and must be broken in another way."
+    (folder / path).write_text(source.replace(old, new))
+    return {"PYTHONPATH": str(folder)}
+
+
+def run(folder, *, faults, tables, seed, env=None, only=None):
+    """The seed fixes the faults and their order; deals and timing differ from run to run."""
+    rng, weather, report = random.Random(seed), Weather(), Report()
+    settings = Settings(data_dir=folder / "data")
+    with Server(settings.data_dir, env=env) as server:
+        kinds = islice(cycle(KINDS), tables)
+        parties = [Party(server, kind, weather, rng.random()) for kind in kinds]
+        known = Faults(server, weather, random.Random(rng.random())).by_name
+        try:
+            for party in parties:
+                party.start()
+            _recovery(parties, report)
+            for burst in _bursts([name for name in known if name in (only or known)], faults, rng):
+                if report.findings or any(party.failure for party in parties):
+                    break
+                with ExitStack() as stack:
+                    for name in burst:
+                        stack.enter_context(known[name]())
+                    time.sleep(rng.uniform(0.2, 1.2))
+                report.faults.update(burst)
+                report.recoveries.append((_recovery(parties, report), burst))
+                # Until it has started, a process that dies ends the server.
+                eventually(lambda: "ready at" in server.output, PATIENCE_SECONDS)
+        finally:
+            for party in parties:
+                party.stopping.set()
+        for party in parties:
+            party.join()
+        report.findings += [party.failure for party in parties if party.failure]
+        report.cut, report.repeated = len(weather.cuts), len(weather.repeats)
+        ledgers = [ledger for party in parties for ledger in party.ledgers]
+        _check_games(ledgers, settings, folder, report)
+        (folder / "server.log").write_text(log := server.log)
+        if failures := log.count('"a request failed"'):
+            report.findings.append(f"{failures} requests failed with a 500.")
+    report.findings += checks.check_projections(settings, {ledger.table for ledger in ledgers})
+    return report
+
+
+def _bursts(names, count, rng):
+    """Every fault comes once before any comes again."""
+    while count:
+        deck = rng.sample(names, min(count, len(names)))
+        count -= len(deck)
+        while deck:
+            size = rng.randint(1, 4)
+            yield sorted(deck[:size], key=names.index)
+            del deck[:size]
+
+
+def _recovery(parties, report):
+    ended = time.monotonic()
+
+    def waiting():
+        return [it for it in parties if not it.failure and not it.moved_after(ended)]
+
+    with suppress(AssertionError):
+        eventually(lambda: not waiting(), PATIENCE_SECONDS)
+    report.findings += [f"A table is stuck: {party.kind}" for party in waiting()]
+    return max(party.moved_after(ended) or time.monotonic() for party in parties) - ended
+
+
+def _check_games(ledgers, settings, folder, report):
+    for ledger in ledgers:
+        if ledger.has_clock:
+            ledger.host.send("PUT", f"/tables/{ledger.table}/pause", {"seconds": 3600})
+    try:
+        eventually(lambda: checks.is_at_rest(settings))
+    except AssertionError:
+        report.findings.append("Jobs or changes are left over.")
+    for ledger in ledgers:
+        answer = ledger.host.send("GET", f"/tables/{ledger.table}/log")
+        if not answer.is_success:
+            report.findings.append(f"Table {ledger.table} has no log: {answer.text}")
+            continue
+        log, keys = answer.json(), ledger.host.get("/keys")
+        report.tables += 1
+        report.moves += len(ledger.moves)
+        report.events += len(log["events"])
+        report.findings += checks.check_moves(ledger, log)
+        report.findings += checks.check_log(ledger, log, keys["keys"][keys["current"]], folder)
+        report.findings += checks.check_exports(ledger, settings)

@@ -1,0 +1,109 @@
+"""The service on two machines and a real cluster of three primaries with replicas."""
+
+import os
+import signal
+
+import pytest
+
+from hearts_events.store.layout import PARTITIONS
+from tests.faults.checks import verify
+from tests.faults.failover import fail_over, through, two_machines
+from tests.support.api import Person, play
+from tests.support.server import hearts
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
+ONE_HAND = {"preset": "standard", "hands": 1}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with two_machines(tmp_path_factory.mktemp("site")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def game(site):
+    """A finished game's id, and its two people, who each played through a machine of their own."""
+    ann, bob = Person(site.apis[0], "Ann"), Person(site.apis[1], "Bob")
+    view = ann.post("/tables", {"rules": ONE_HAND, "bots": ["easy", "easy"]})
+    bob.post(f"/tables/{view['id']}/join", {"invite": view["invite"]})
+    assert play(view["id"], [ann, bob])["phase"] == "finished"
+    return view["id"], ann, bob
+
+
+def share_of(projector):
+    entries = projector.entries("projecting")
+    return entries[-1]["partitions"] if entries else ""
+
+
+def test_a_game_played_through_both_machines_verifies_under_one_key(site, game, tmp_path):
+    table, ann, bob = game
+    keys = ann.get("/keys")
+    assert len(keys["keys"]) == 1
+    assert bob.get("/keys") == keys
+    log, other = (person.get(f"/tables/{table}/log") for person in (ann, bob))
+    assert log == other
+    assert verify(log, other["receipt"], keys["keys"][keys["current"]], tmp_path) is None
+
+
+def test_a_move_on_one_machine_reaches_a_stream_on_the_other(site):
+    ann = Person(site.apis[0])
+    view = ann.post("/tables", {"rules": "standard", "bots": ["easy"] * 3})
+    assert through(ann, site.apis[1]).turns() == [view["id"]]
+    with through(ann, site.apis[1]).stream(view["id"]) as messages:
+        receipt = ann.move(view["id"])["receipt"]
+        seen = next(it["data"] for it in messages if it["data"].get("seq") == receipt["seq"])
+    assert seen["hash"] == receipt["head"]
+
+
+def test_a_move_repeated_on_the_other_machine_gets_the_same_receipt(site):
+    ann = Person(site.apis[1])
+    view = ann.post("/tables", {"rules": "standard", "bots": ["easy"] * 3})
+    move = {"type": "pass", "cards": view["legal"][:3]}
+    first = ann.move(view["id"], move, key="once")
+    again = through(ann, site.apis[0]).move(view["id"], move, key="once")
+    assert again["receipt"] == first["receipt"]
+
+
+def test_a_rebuild_reaches_every_primary(site, game, tmp_path):
+    table, ann, _ = game
+    rebuilt = hearts("rebuild", "--data-dir", tmp_path, env=site.cluster.variables)
+    assert rebuilt.returncode == 0, rebuilt.stderr
+    assert table in str(ann.get("/me/tables"))
+
+
+def test_a_cluster_is_refused_for_the_queues(site, tmp_path):
+    url = site.cluster.url
+    alone = hearts("projector", "--data-dir", tmp_path, "--redis-url", url)
+    assert (alone.returncode, "Give a plain Redis for them" in alone.stderr) == (2, True)
+    both = hearts("projector", "--data-dir", tmp_path, "--redis-url", url, "--queue-url", url)
+    assert (both.returncode, "cannot be on a cluster" in both.stderr) == (2, True)
+
+
+def test_projectors_share_the_partitions_and_one_takes_over_from_a_frozen_one(site):
+    frozen, other = site.projectors
+    eventually(lambda: sorted(share_of(frozen) + share_of(other)) == list(PARTITIONS))
+    orphans, ann = share_of(frozen), Person(site.apis[1])
+    assert len(orphans) == 8
+    # Harder than a kill: its connections stay open.
+    os.kill(frozen.child.pid, signal.SIGSTOP)
+    try:
+        wanted = {"rules": ONE_HAND, "bots": ["easy"] * 3}
+        while (table := ann.post("/tables", wanted)["id"])[0] not in orphans:
+            pass
+        play(table, [ann], until=lambda view: view["phase"] == "playing")
+        assert share_of(other) == PARTITIONS
+    finally:
+        os.kill(frozen.child.pid, signal.SIGCONT)
+    eventually(lambda: len(share_of(other)) == 8)
+
+
+def test_failover_to_a_lagging_replica_loses_moves_only_where_it_was_not_waited_for(site):
+    waiting, hasty = fail_over(site, lagging=True)
+    assert waiting.acknowledged > 0
+    assert waiting.lost == 0
+    assert hasty.lost >= 20
+    for process in (*site.apis, *site.projectors):
+        assert process.child.running
+        assert "Traceback" not in process.log

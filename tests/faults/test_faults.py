@@ -1,0 +1,21 @@
+"""A short run of the harness. benchmarks/faults.py makes the long one, and times recovery."""
+
+import pytest
+
+from tests.faults.harness import run, sabotaged
+
+pytestmark = pytest.mark.slow
+
+
+def test_through_every_kind_of_fault_nothing_is_lost_and_every_table_moves_again(tmp_path):
+    report = run(tmp_path, faults=11, tables=6, seed=1)
+    assert report.findings == []
+    assert len(report.faults) == 11
+    assert report.moves > 0
+    assert "Truncating the AOF" in (tmp_path / "server.log").read_text()
+
+
+def test_the_harness_catches_a_copy_of_the_product_with_no_idempotency_check(tmp_path):
+    env = sabotaged("idempotency", tmp_path / "broken")
+    report = run(tmp_path, faults=1, tables=1, seed=1, env=env, only=["repeat requests"])
+    assert any("acknowledged 1 swap, and logged 3" in finding for finding in report.findings)

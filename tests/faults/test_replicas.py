@@ -1,0 +1,96 @@
+"""Waiting for replicas, on one primary with one."""
+
+import pytest
+
+from hearts_engine.table.commands import MakeMove
+from hearts_engine.table.view import table_view
+from hearts_events.store import replicas
+from hearts_events.store.connection import connect
+from hearts_events.store.replicas import NotReplicated
+from hearts_services.errors import CommandError
+from hearts_services.hosting.redis_checks import check_given_redis, risks
+from hearts_services.settings import Settings
+from hearts_services.tables.service import Key
+from hearts_services.wiring import open_services
+from tests.support.cluster import Node, free_ports
+from tests.support.services import open_full_table
+from tests.support.tables import some_move
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture(scope="module")
+def nodes(tmp_path_factory):
+    folder, (first, second) = tmp_path_factory.mktemp("pair"), free_ports(2)
+    with Node(folder / "primary", first) as primary, Node(folder / "replica", second) as replica:
+        yield primary, replica
+
+
+@pytest.fixture
+def pair(nodes, monkeypatch):
+    monkeypatch.setattr(replicas, "WAIT_SECONDS", 30)
+    follow(*nodes)
+    return nodes
+
+
+def follow(primary, replica):
+    replica.call("REPLICAOF", "127.0.0.1", primary.port)
+    eventually(lambda: replica.replication["master_link_status"] == "up")
+
+
+def cut_off(replica, monkeypatch):
+    replica.call("REPLICAOF", "NO", "ONE")
+    monkeypatch.setattr(replicas, "WAIT_SECONDS", 0.1)
+
+
+async def test_every_kind_of_write_is_on_the_replica_when_it_returns(pair):
+    primary, replica = pair
+    async with connect(primary.url, replicas=1) as redis:
+        assert await redis.hset("command", "a", "1") == 1
+        assert replica.client.hget("command", "a") == "1"
+        assert await redis.pipeline(transaction=False).incr("piped").get("piped").execute() == [
+            1,
+            b"1",
+        ]
+        assert replica.client.get("piped") == "1"
+
+
+async def test_with_the_replica_gone_writes_are_not_confirmed_and_reads_go_on(pair, monkeypatch):
+    primary, replica = pair
+    async with connect(primary.url, replicas=1) as redis:
+        cut_off(replica, monkeypatch)
+        with pytest.raises(NotReplicated):
+            await redis.set("alone", "1")
+        with pytest.raises(NotReplicated):
+            await redis.pipeline(transaction=False).set("alone", "2").execute()
+        assert await redis.get("alone") == b"2"
+
+
+async def test_a_repeated_move_is_not_acknowledged_until_the_replica_has_it(
+    pair, monkeypatch, tmp_path
+):
+    primary, replica = pair
+    settings = Settings(redis_url=primary.url, wait_replicas=1, data_dir=tmp_path)
+    async with open_services(settings) as services:
+        table, people = await open_full_table(services)
+        before = (await services.tables.load(table)).table
+        request = table, MakeMove(people[0], some_move(table_view(before, 0))), Key(people[0], "k")
+        cut_off(replica, monkeypatch)
+        for _ in range(2):
+            with pytest.raises(NotReplicated):
+                await services.tables.run(*request)
+        monkeypatch.setattr(replicas, "WAIT_SECONDS", 30)
+        follow(primary, replica)
+        assert (await services.tables.run(*request)).seq == before.version + 1
+
+
+def test_replicas_that_are_not_waited_for_draw_a_warning(pair):
+    for count, expected in ((0, 1), (1, 0)):
+        facts = pair[0].client.info() | pair[0].client.config_get("append*")
+        assert sum("--wait-replicas" in risk for risk in risks(facts, count)) == expected
+
+
+def test_the_private_redis_has_no_replicas_to_wait_for():
+    with pytest.raises(CommandError, match="no replicas"):
+        check_given_redis(Settings(wait_replicas=1))
