@@ -1,0 +1,80 @@
+"""What can be checked of deploy/ with no Docker engine and no running systemd."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from hearts_services import cli
+from hearts_services.settings import load_settings, misspelt_variables
+from hearts_services.workers.queues import QUEUE_OF
+from tests.support.server import HEARTS
+
+DEPLOY = Path(__file__).parents[2] / "deploy"
+COMPOSE = ["compose.yaml", "compose.scaled.yaml"]
+UNITS = sorted((DEPLOY / "systemd").glob("*.service"))
+
+
+def own_services(name):
+    text = re.sub(r"\$\{HEARTS_DOMAIN.*?\}", "hearts.example.org", (DEPLOY / name).read_text())
+    return [service for service in yaml.safe_load(text)["services"].values() if "build" in service]
+
+
+def require_settings(variables):
+    assert variables
+    assert variables.keys() <= load_settings(environ=variables).as_variables().keys()
+
+
+def require_command(arguments):
+    cli._app(arguments[0]).parse_args(arguments, print_error=False, exit_on_error=False)
+
+
+@pytest.mark.parametrize("name", COMPOSE)
+def test_compose_gives_real_commands_and_settings(name):
+    for service in own_services(name):
+        require_settings(service["environment"])
+        require_command(service.get("command", ["serve"]))
+
+
+def test_the_scaled_set_up_has_a_worker_for_every_queue():
+    commands = [service["command"] for service in own_services("compose.scaled.yaml")]
+    assert {each[-1] for each in commands if each[0] == "worker"} == set(QUEUE_OF.values())
+
+
+def test_the_domain_in_the_env_file_is_not_taken_for_a_misspelt_setting():
+    assert misspelt_variables({"HEARTS_DOMAIN": "hearts.example.org"}) == []
+
+
+def test_the_units_give_real_commands_and_settings():
+    for unit in UNITS:
+        command = re.search(r"^ExecStart=\S+ (.*)", unit.read_text(), re.MULTILINE)[1]
+        require_command(shlex.split(command.replace("%i", "bots" if "worker" in command else "80")))
+    text = (DEPLOY / "systemd/hearts.env").read_text()
+    require_settings(dict(re.findall(r"(HEARTS_\w+)=(\S+)", text)))
+
+
+def test_the_image_is_not_root_and_is_given_every_package():
+    text = (DEPLOY / "Dockerfile").read_text()
+    assert re.findall(r"^USER (\d+)", text, re.MULTILINE) == ["10001"]
+    require_settings(dict(re.findall(r"(HEARTS_\w+)=(\S+)", text)))
+    require_command(json.loads(re.search(r"^CMD (.*)", text, re.MULTILINE)[1]))
+    packages = {path.parent.name for path in DEPLOY.parent.glob("*/hearts_*/")}
+    allowed = (DEPLOY / "Dockerfile.dockerignore").read_text().splitlines()
+    assert {f"!{name}" for name in packages} <= set(allowed)
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
+def test_systemd_has_nothing_against_the_units(tmp_path):
+    for unit in UNITS:
+        text = unit.read_text().replace("/opt/hearts/bin/hearts", HEARTS[0])
+        (tmp_path / unit.name).write_text(text)
+    command = ["systemd-analyze", "verify", *tmp_path.iterdir()]
+    verified = subprocess.run(command, capture_output=True, text=True)
+    # It only warns of a misspelt key, and may warn of the system's own units.
+    assert verified.returncode == 0
+    assert "hearts" not in verified.stderr
