@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+const noMarkup = markup.map((property) => ({ property, message: "Users' text must stay text." }));
 const needHttps = ["randomUUID", "subtle"];
 
 export default [
@@ -14,9 +15,11 @@ export default [
       "prefer-const": "error",
       "no-restricted-properties": [
         "error",
-        ...markup.map((property) => ({ property, message: "Users' text must stay text." })),
+        ...noMarkup,
         ...needHttps.map((property) => ({ property, message: "Play must work over plain HTTP." })),
       ],
     },
   },
+  // Web Push needs HTTPS anyway.
+  { files: ["**/push.js"], rules: { "no-restricted-properties": ["error", ...noMarkup] } },
 ];

@@ -25,6 +25,8 @@ class Message(Struct, frozen=True):
     player: str
     at: datetime
     text: str
+    # Said of the player, who cannot take it back.
+    from_server: bool = False
 
 
 class Talk:
@@ -33,8 +35,9 @@ class Talk:
     def __init__(self, redis: Client, clock: Callable[[], float]) -> None:
         self._redis, self._clock = redis, clock
 
-    async def say(self, table: str, player: str, text: str) -> Message:
-        message = Message(secrets.token_hex(8), player, moment(int(self._clock())), _clean(text))
+    async def say(self, table: str, player: str, text: str, from_server: bool = False) -> Message:
+        now = moment(int(self._clock()))
+        message = Message(secrets.token_hex(8), player, now, _clean(text), from_server)
         # The index first, so that there are never words which erasure cannot find.
         await self._redis.sadd(_index_key(player), table)
         await self._redis.rpush(_key(table), msgspec.json.encode(message))
@@ -49,7 +52,7 @@ class Talk:
 
     async def take_back(self, table: str, player: str, message: str) -> None:
         found = [said for said in await self._said_by(table, player) if said.id == message]
-        if not found:
+        if not found or found[0].from_server:
             raise NotFound("You have no such message at this table.")
         await self._remove(table, found)
 

@@ -31,7 +31,8 @@ class Game(NamedTuple):
 @get("/", guards=[maybe_signed_in])
 async def home_page(request: Call) -> Page:
     if request.user is None:
-        return page(request, "welcome.html", rules=in_words(make_rules()))
+        is_open = request.services.settings.sign_up == "open"
+        return page(request, "welcome.html", rules=in_words(make_rules()), is_open=is_open)
     tables = await request.services.projections.tables_of(request.player)
     now = request.services.clock()
     ended = [table for table in tables if table.is_over and table.hand]

@@ -1,5 +1,7 @@
 """A table's page, and its invitation."""
 
+from operator import sub
+
 import msgspec
 import segno
 from litestar import Router, get
@@ -24,6 +26,7 @@ async def table_page(request: Call, id: str, spectator: str | None = None) -> Pa
         "now": request.services.clock(),
         # The page can play through the last finished hand, and all that has come since.
         "after": sheet[-1].first - 1 if sheet else 0,
+        "scores": list(map(sub, sheet[-1].totals, sheet[-1].score)) if sheet else view.scores,
     }
     return page(
         request,
@@ -52,6 +55,7 @@ async def invitation_page(request: Call, id: str, invite: str = "") -> Page:
         signed_in=request.user is not None,
         offer={"id": id, "invite": invite, "commitment": table.commitment},
         host=names[table.host],
+        arbiter=names.get(table.arbiter or ""),
         seats=seat_views(table, names),
         is_open=not table.is_over and any(sitter.is_empty for sitter in table.seats),
         rules=in_words(table.rules),

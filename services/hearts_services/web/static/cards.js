@@ -35,9 +35,9 @@ const LETTERS = {
   A: "M0 28L10 0l10 28M3.5 19h13",
 };
 
-/** What each court card wears, 60 by 44. @type {Record<string, string>} */
+/** Each court card's emblem, 60 by 44. @type {Record<string, string>} */
 const HATS = {
-  J: "M6 44q-4-22 20-23Q34 2 58 0q-3 17-19 23 15 5 13 21z",
+  J: "M11 4q11 1 17-4v44Q11 36 11 19zM49 4Q38 5 32 0v44q17-8 17-25z",
   Q: "M9 44L0 16q13 12 19 7 7-5 11-19 4 14 11 19 6 5 19-7l-9 28zM30 0a4 4 0 1 0 .1 0z",
   K: "M5 44L1 10l15 14 11-11V9h-4V4h4V0h6v4h4v5h-4v4l11 11 15-14-4 34z",
   joker: "M9 44Q12 22 0 24q8-14 22 3Q22 8 30 0q8 8 8 27 14-17 22-3-12-2-9 20z",

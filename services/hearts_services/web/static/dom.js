@@ -21,7 +21,7 @@ export function el(tag, attributes = {}, ...children) {
 
 /** Replaces what is in an element. @param {Element} element @param {...(Child | Child[])} children */
 export function fill(element, ...children) {
-  const present = children.flat().filter((child) => child !== false && child != null);
+  const present = children.flat().filter((child) => child !== false && child !== "" && child != null);
   element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
 }
 

@@ -1,7 +1,8 @@
-// What every page does: the player's display options, and the service worker.
+// What every page does: the player's display options, the count of turns, and the service worker.
 
 import { address } from "./api.js";
 import { keep, recall } from "./kept.js";
+import { watchTurns } from "./turns.js";
 
 for (const option of ["large-cards", "four-colours"]) {
   document.documentElement.toggleAttribute(`data-${option}`, Boolean(recall(option)));
@@ -16,6 +17,8 @@ for (const box of document.querySelectorAll("input[data-option]")) {
     document.documentElement.toggleAttribute(`data-${option}`, box.checked);
   });
 }
+
+watchTurns();
 
 // Browsers offer one only over HTTPS or on this machine.
 navigator.serviceWorker?.register(address("/worker.js")).catch(() => {});

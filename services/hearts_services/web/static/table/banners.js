@@ -1,0 +1,45 @@
+// What holds for the whole table just now, each with what can be done about it.
+
+import { address } from "../api.js";
+import { byId, el } from "../dom.js";
+import { when } from "../time.js";
+import { change } from "./connection.js";
+import { dismissWarning, receiptButton } from "./receipts.js";
+import { drawIfChanged, now, table } from "./state.js";
+import { listed, nameOf } from "./words.js";
+
+/** @import { Child } from "../dom.js" */
+
+/** @param {string} text @param {...Child} controls */
+const banner = (text, ...controls) => el("div", { class: "banner" }, el("p", {}, text), controls);
+/** @param {string} label @param {() => unknown} onclick */
+const button = (label, onclick) => el("button", { onclick }, label);
+
+export function drawBanners() {
+  const { latest, connected, shutOut, contradiction } = table;
+  const me = latest.seat === null ? null : latest.seats[latest.seat];
+  const inPlay = latest.status === "playing";
+  const paused = inPlay && latest.paused_until && Date.parse(latest.paused_until) > now() ? latest.paused_until : null;
+  const quitters = inPlay ? latest.seats.flatMap((sitter, seat) => (sitter.would_abandon ? [nameOf(seat)] : [])) : [];
+  const away = inPlay && Boolean(me?.bot);
+  const pauser = latest.paused_by;
+  const mayResume = me && (pauser === null || pauser === latest.seat || !latest.seats[pauser].player);
+
+  drawIfChanged(byId("banners"), [connected, shutOut, contradiction, paused, quitters, away, latest.stopped], () => [
+    shutOut && banner(shutOut, el("a", { class: "button", href: address("/") }, "My games")),
+    !connected && !shutOut && banner("No connection. Trying again…"),
+    contradiction && banner(contradiction, receiptButton("broken"), button("Dismiss", dismissWarning)),
+    latest.stopped && banner("Everyone is away, so the game waits for someone to return."),
+    away && banner("A bot is playing for you.", button("I’m back", () => change("DELETE", "/stand-in"))),
+    paused &&
+      banner(
+        `${pauser === null ? "Someone" : nameOf(pauser)} paused the clock until ${when(paused)}.`,
+        mayResume && button("Resume", () => change("DELETE", "/pause")),
+      ),
+    quitters.length > 0 &&
+      banner(
+        `${listed(quitters)} would abandon this game.`,
+        me && button(me.would_abandon ? "Play on" : "Agree", () => change("PUT", "/abandon", { agrees: !me.would_abandon })),
+      ),
+  ]);
+}

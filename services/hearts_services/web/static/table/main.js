@@ -1,0 +1,46 @@
+// The table's page.
+
+import { byId } from "../dom.js";
+import { onTurns } from "../turns.js";
+import { drawActions } from "./actions.js";
+import { drawBanners } from "./banners.js";
+import { refreshView, stayConnected } from "./connection.js";
+import { drawHand } from "./hand.js";
+import { drawMenu } from "./menu.js";
+import { drawScores, drawStory, drawTricks } from "./past.js";
+import { drawPlan } from "./plan.js";
+import { drawResult } from "./result.js";
+import { drawRing } from "./ring.js";
+import { drawSheets, onSheets } from "./sheets.js";
+import { isInStep, now, onRedraw, table } from "./state.js";
+import { drawClock, drawStatus } from "./status.js";
+import { drawTalk } from "./talk.js";
+import { drawWaiting } from "./waiting.js";
+
+function drawRoom() {
+  if (table.hasBegun) {
+    const isWaiting = table.scene.phase === "waiting";
+    byId("waiting").hidden = !isWaiting;
+    byId("playing").hidden = isWaiting;
+    byId("room").classList.toggle("seating", isWaiting);
+    // The last event on show, once the page has caught up.
+    byId("room").dataset.version = isInStep() ? String(table.scene.version) : "";
+    for (const draw of isWaiting ? [drawWaiting] : [drawRing, drawHand, drawActions, drawResult]) draw();
+    drawStatus();
+  }
+  drawBanners();
+  drawSheets();
+}
+
+onSheets({ scores: drawScores, tricks: drawTricks, story: drawStory, plan: drawPlan, menu: drawMenu, talk: drawTalk });
+onRedraw(drawRoom);
+onTurns(drawRoom);
+document.addEventListener("change", drawRoom);
+
+setInterval(() => {
+  drawClock();
+  const paused = table.latest.paused_until;
+  if (paused && Date.parse(paused) < now() && table.connected) refreshView();
+}, 1000);
+
+stayConnected();

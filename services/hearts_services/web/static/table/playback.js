@@ -1,0 +1,143 @@
+// Shows events one at a time, at a pace that a person can follow, and then the server's own view.
+
+import { byId, el } from "../dom.js";
+import { keep, recall } from "../kept.js";
+import { sweepTrick } from "./ring.js";
+import { after } from "./scene.js";
+import { now, opening, redraw, table } from "./state.js";
+import { tell } from "./words.js";
+
+/** @import { Happening } from "./shapes.js" */
+
+/** How long each kind of event stays on show, in milliseconds. @type {Record<string, number>} */
+const PAUSES = { CardPlayed: 650, TrickWon: 1200, TrickHeld: 3000, PassesExchanged: 1400, KittyTaken: 2200, RestTaken: 2500, MoonShot: 2500 };
+const RESULT_PAUSE = 8000;
+const SEEN = `seen:${table.latest.id}`;
+
+let playing = false;
+let skipping = false;
+let notBefore = 0;
+let wake = () => {};
+
+/** Goes straight to where this player left off, and queues the rest. @param {Happening[]} events */
+export function begin(events) {
+  const { latest } = table;
+  const moved = events.filter((event) => isOwnMove(event)).at(-1)?.seq ?? 0;
+  const dealt = events.find((event) => event.type === "HandDealt")?.seq ?? latest.version;
+  const seen = Math.max(moved, dealt, recall(SEEN) ?? (latest.seat === null ? latest.version : 0));
+  table.scene = { ...latest, hand: 0, scores: opening.scores };
+  table.queue = events;
+  while (table.queue.length && table.queue[0].seq <= seen) showNext(false);
+  table.catchingUp = table.queue.some((event) => event.type === "CardPlayed");
+  notBefore = performance.now() + 500;
+  play();
+}
+
+export function skip() {
+  skipping = true;
+  wake();
+}
+
+export function dismissResult() {
+  table.result = null;
+  wake();
+  redraw();
+}
+
+/** Call it whenever the queue or the latest view has changed. */
+export async function play() {
+  if (playing) return redraw();
+  playing = true;
+  try {
+    while (table.queue.length) {
+      await waitFor(table.queue[0]);
+      const event = showNext(!skipping);
+      if (skipping) continue;
+      redraw();
+      notBefore = performance.now() + pause(PAUSES[event.type] ?? 0);
+      if (table.scene.trick?.cards.length && table.scene.trick === table.scene.tricks.at(-1)) await clearTrick();
+    }
+  } finally {
+    playing = skipping = table.catchingUp = false;
+  }
+  if (table.latest.version === table.received) table.scene = table.latest;
+  redraw();
+}
+
+/** @param {Happening} event */
+async function waitFor(event) {
+  // What happens behind a hidden tab is kept for the player's return.
+  if (document.hidden) {
+    await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    table.catchingUp = table.queue.length > 2;
+  }
+  if (event.type === "CardPlayed" && table.result && !isOwnMove(event)) await sleep(pause(RESULT_PAUSE));
+  else if (!isOwnMove(event)) await sleep(notBefore - performance.now());
+}
+
+/** @param {boolean} aloud */
+function showNext(aloud) {
+  const event = /** @type {Happening} */ (table.queue.shift());
+  const before = table.scene;
+  const isClosed = before.trick === before.tricks.at(-1);
+  const scene = after(isClosed ? { ...before, trick: null } : before, event);
+  table.scene = { ...scene, waiting_for: nextToMove(event) };
+  if (event.type === "CardPlayed" || event.type === "HandVoided") table.result = null;
+  if (event.type === "HandScored") {
+    table.result = { hand: event.hand, score: event.score, shooter: scene.shooter, easy: event.easy_moons ?? [] };
+  }
+  if (isOwnMove(event)) table.note = { text: "", explains: false };
+  const told = tell(event, scene);
+  if (told) table.story.push({ at: event.at, text: told.text });
+  if (told && !told.quiet) table.note = { text: told.text, explains: Boolean(told.explains) };
+  if (told && aloud) speak(told.text);
+  keep(SEEN, event.seq);
+  return event;
+}
+
+/** Whoever did move next. @param {Happening} event */
+function nextToMove(event) {
+  const next = table.queue[0];
+  if (event.type === "CardsPassed") return table.scene.waiting_for.filter((seat) => seat !== event.seat);
+  if (!next) return table.latest.version === event.seq ? table.latest.waiting_for : [];
+  return next.type === "CardPlayed" ? [next.seat] : [];
+}
+
+async function clearTrick() {
+  const twins = table.scene.trick?.cancelled.length ? pause(1000) : 0;
+  await sleep(notBefore + twins - performance.now());
+  await sleep(skipping ? 0 : sweepTrick());
+  table.scene = { ...table.scene, trick: null };
+  redraw();
+}
+
+/** @param {number} usual */
+function pause(usual) {
+  const { deadline, prompt, rules } = table.latest;
+  // The show must never cost a player their turn.
+  if (prompt && deadline && Date.parse(deadline) - now() < 30_000) return Math.min(usual / 5, 2000 / (table.queue.length + 1));
+  const hurried = table.catchingUp || table.queue.length > 2 * rules.players + 4;
+  return usual * (recall("quick") ? 0.3 : 1) * (hurried || rules.players > 7 ? 0.6 : 1);
+}
+
+/** @param {number} milliseconds */
+function sleep(milliseconds) {
+  if (skipping || milliseconds <= 0) return Promise.resolve();
+  return new Promise((resolve) => {
+    wake = () => resolve(undefined);
+    setTimeout(wake, milliseconds);
+  });
+}
+
+/** @param {Happening} event */
+function isOwnMove(event) {
+  const moves = ["CardPlayed", "CardsPassed", "CardsDiscarded", "MoonChosen"];
+  return event.origin === "player" && event.seat === table.latest.seat && moves.includes(event.type);
+}
+
+/** For screen readers only. @param {string} text */
+export function speak(text) {
+  const spoken = byId("spoken");
+  spoken.append(el("p", {}, text));
+  if (spoken.childElementCount > 20) spoken.firstElementChild?.remove();
+}

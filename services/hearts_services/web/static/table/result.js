@@ -1,0 +1,59 @@
+// The score of a hand that has just ended, and of the game.
+
+import { address, api } from "../api.js";
+import { byId, el, onSubmit } from "../dom.js";
+import { joinTable } from "../seating.js";
+import { dismissResult } from "./playback.js";
+import { drawIfChanged, here, table } from "./state.js";
+import { listed, nameOf, signed } from "./words.js";
+
+export function drawResult() {
+  const { scene, result, rematch } = table;
+  const isOver = scene.phase === "finished";
+  const panel = byId("result");
+  panel.hidden = !isOver && !result;
+  byId("ring").toggleAttribute("inert", !panel.hidden);
+  drawIfChanged(panel, [isOver, result, scene.scores, scene.winners, rematch], () => {
+    if (!isOver && !result) return null;
+    const replay = el("a", { class: "button", href: address(here(isOver ? "/replay" : `/hands/${result?.hand}`)) }, "Replay");
+    const next = isOver ? scene.seat !== null && rematchForm() : el("button", { class: "primary", onclick: dismissResult }, "Carry on");
+    return [
+      el("h2", {}, isOver ? verdict() : `Hand ${result?.hand} is over`),
+      moons(),
+      standings(isOver),
+      el("div", { class: "row" }, scene.hand > 0 && replay, next),
+    ];
+  });
+}
+
+function verdict() {
+  const { status, winners } = table.scene;
+  return status === "abandoned" ? "The game was abandoned" : `${listed(winners.map(nameOf))} won`;
+}
+
+function moons() {
+  const { shooter = null, easy = [] } = table.result ?? {};
+  if (shooter !== null) return el("p", { class: "note warning" }, `${nameOf(shooter)} shot the moon, by taking every penalty card.`);
+  return easy.length > 0 && el("p", { class: "note warning" }, `${listed(easy.map(nameOf))} made an easy moon, with one of every heart.`);
+}
+
+/** The lowest first. @param {boolean} isOver */
+function standings(isOver) {
+  const { scene, result } = table;
+  const seats = scene.scores.map((_, seat) => seat).sort((one, other) => scene.scores[one] - scene.scores[other]);
+  const row = (/** @type {number} */ seat) =>
+    el(
+      "li",
+      { class: [seat === scene.seat && "me", isOver && scene.winners.includes(seat) && "won"].filter(Boolean).join(" ") },
+      el("bdi", { class: "grow" }, nameOf(seat)),
+      result && el("span", { class: "muted" }, signed(result.score[seat]), el("span", { class: "unseen" }, " this hand, total")),
+      el("b", {}, String(scene.scores[seat]).replace("-", "−")),
+    );
+  return el("ol", { class: "plain standings" }, seats.map(row));
+}
+
+function rematchForm() {
+  const form = el("form", {}, el("button", { class: "primary" }, table.rematch ? "Join the rematch" : "Rematch"));
+  onSubmit(form, async () => joinTable(await api("POST", here("/rematch"))));
+  return form;
+}

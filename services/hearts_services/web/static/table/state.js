@@ -1,0 +1,87 @@
+// All that the table's page knows. Whoever changes it calls `redraw`.
+
+import { byId, fill } from "../dom.js";
+
+/** @import { Happening, View } from "./shapes.js" */
+/** @import { Child } from "../dom.js" */
+
+/** @type {{view: View, link: string, now: number, after: number, scores: number[]}} */
+export const opening = JSON.parse(byId("room").dataset.opening ?? "");
+const clockError = opening.now * 1000 - Date.now();
+const spectator = new URLSearchParams(location.search).get("spectator");
+
+export const table = {
+  /** The server's newest view. */
+  latest: opening.view,
+  /** What is on show. It trails `latest` while the queue is played through. */
+  scene: opening.view,
+  /** @type {Happening[]} */
+  queue: [],
+  /** The last `seq` that has joined the queue. */
+  received: opening.after,
+  /** Each event that has been shown, in words. @type {{at: string, text: string}[]} */
+  story: [],
+  /** The latest thing worth saying under the table; one that explains a rule outlasts hints. */
+  note: { text: "", explains: false },
+  /** The answer to a tap, until the next one. */
+  tip: "",
+  /** The places in the sorted hand of the raised cards. @type {number[]} */
+  chosen: [],
+  /** The hand just scored, until the player has seen it. @type {{hand: number, score: number[], shooter: number | null, easy: number[]} | null} */
+  result: null,
+  hasBegun: false,
+  catchingUp: false,
+  sending: false,
+  connected: true,
+  /** Why the server no longer shows us this table. */
+  shutOut: "",
+  /** Why the server's history does not agree with a receipt. */
+  contradiction: "",
+  /** @type {{id: string, host: string} | null} */
+  rematch: null,
+};
+
+/** The server's time, since a phone's clock may be wrong. */
+export const now = () => Date.now() + clockError;
+export const isInStep = () => table.scene === table.latest;
+export const isMyTurn = () => isInStep() && table.latest.prompt !== null;
+
+/** A path under this table, for the API and for pages alike. @param {string} rest @param {Record<string, unknown>} [query] */
+export function here(rest, query = {}) {
+  const pairs = Object.entries({ ...query, ...(spectator !== null && { spectator }) });
+  const search = new URLSearchParams(pairs.map(([name, value]) => [name, String(value)])).toString();
+  return `/tables/${table.latest.id}${rest}${search && `?${search}`}`;
+}
+
+/** @type {(() => void)[]} */
+const drawers = [];
+
+/** @param {...() => void} some */
+export function onRedraw(...some) {
+  drawers.push(...some);
+}
+
+export function redraw() {
+  for (const draw of drawers) draw();
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawn = new WeakMap();
+
+/**
+ * Refills an element only if what it shows has changed, so that taps, focus and screen readers
+ * are left alone. Focus returns to the control with the same `data-key`, or else the same words.
+ * @param {Element} element @param {unknown} shows @param {() => Child | Child[]} build
+ */
+export function drawIfChanged(element, shows, build) {
+  const summary = JSON.stringify(shows);
+  if (drawn.get(element) === summary) return false;
+  drawn.set(element, summary);
+  const keyOf = (/** @type {Element} */ control) => control.getAttribute("data-key") ?? control.textContent;
+  const focused = document.activeElement;
+  const key = focused && element.contains(focused) && keyOf(focused);
+  fill(element, build());
+  const same = [...element.querySelectorAll("button, a, select, input")].find((control) => keyOf(control) === key);
+  if (same instanceof HTMLElement) same.focus({ preventScroll: true });
+  return true;
+}

@@ -1,0 +1,65 @@
+// The table before play: its seats, and what the host can do with them.
+
+import { byId, el, fill } from "../dom.js";
+import { linkBox } from "../sharing.js";
+import { change } from "./connection.js";
+import { drawIfChanged, table } from "./state.js";
+import { nameOf, partnerOf } from "./words.js";
+
+const LEVELS = ["easy", "medium", "expert"];
+
+const invitation = document.getElementById("invitation");
+if (invitation) fill(invitation, linkBox("Invitation link", invitation.dataset.link ?? "", "Come and play Hearts."));
+
+export function drawWaiting() {
+  const view = table.latest;
+  if (view.status !== "waiting") return;
+  const isHost = view.seat !== null && view.seat === view.host;
+  const empty = view.seats.flatMap((sitter, seat) => (sitter.name === null ? [seat] : []));
+  drawIfChanged(byId("seats"), [view.seats, view.host], () => view.seats.map((_, seat) => seatRow(seat, isHost)));
+  drawIfChanged(byId("starting"), [empty, isHost, view.host], () => {
+    const start = async () => {
+      for (const seat of empty) if (!(await change("PUT", `/seats/${seat}`, { bot: "medium" }))) return;
+      if (table.latest.status === "waiting") await change("POST", "/start", {});
+    };
+    const starts = view.auto_start ? "Play starts when every seat is filled." : isHost ? "" : `${nameOf(view.host ?? 0)} will start the game.`;
+    return [
+      starts && el("p", { class: "muted small" }, starts),
+      isHost && el("button", { class: !empty.length && "primary", onclick: start }, empty.length ? "Fill with bots and start" : "Start"),
+    ];
+  });
+}
+
+/** @param {number} seat @param {boolean} isHost */
+function seatRow(seat, isHost) {
+  const view = table.latest;
+  const { name, player, bot } = view.seats[seat];
+  const partner = partnerOf(view, seat);
+  const about = [seat === view.seat && "you", seat === view.host && "host", partner !== null && `partner of seat ${partner + 1}`].filter(Boolean);
+  const chooser = el(
+    "select",
+    {
+      "aria-label": `Seat ${seat + 1}`,
+      "data-key": `seat ${seat}`,
+      onchange: () => (chooser.value ? change("PUT", `/seats/${seat}`, { bot: chooser.value }) : change("DELETE", `/seats/${seat}`)),
+    },
+    el("option", { value: "" }, "A person"),
+    LEVELS.map((level) => el("option", { value: level, selected: level === bot }, `Bot: ${level}`)),
+  );
+  const above = (seat + view.seats.length - 1) % view.seats.length;
+  const move = { class: "quiet", "aria-label": `Move seat ${seat + 1} up`, "data-key": `up ${seat}` };
+  const remove = { class: "quiet danger", "aria-label": `Remove ${name}`, onclick: () => change("DELETE", `/seats/${seat}`) };
+  return el(
+    "li",
+    {},
+    el("span", {}, seat + 1),
+    el(
+      "span",
+      { class: "grow" },
+      el("bdi", { class: !name && "muted" }, !name ? "Empty" : player || !isHost ? name : nameOf(seat)),
+      about.length > 0 && el("span", { class: "muted small" }, ` (${about.join(", ")})`),
+    ),
+    isHost && (player ? seat !== view.seat && el("button", remove, "Remove") : chooser),
+    isHost && el("button", { ...move, onclick: () => change("POST", "/swap", { seats: [seat, above] }) }, "↑"),
+  );
+}
