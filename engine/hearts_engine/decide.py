@@ -1,6 +1,5 @@
 """Whether a move is allowed, and the events that it makes."""
 
-from collections import Counter
 from functools import reduce
 from typing import assert_never
 
@@ -24,9 +23,7 @@ _NOT_NOW = {
 
 def decide(hand: Hand, seat: Seat, move: Move) -> list[e.HandEvent]:
     """The move's own event, then all that follows from it. `Refused` if a rule forbids it."""
-    if not 0 <= seat < hand.rules.players:
-        raise Malformed(f"There is no seat {seat} among {hand.rules.players} players.")
-    event = _judge(hand, seat, move)
+    event = judge_move(hand, seat, move)
     return [event, *consequences(evolve(hand, event))]
 
 
@@ -35,7 +32,10 @@ def after(hand: Hand, seat: Seat, move: Move) -> Hand:
     return reduce(evolve, decide(hand, seat, move), hand)
 
 
-def _judge(hand: Hand, seat: Seat, move: Move) -> e.HandEvent:
+def judge_move(hand: Hand, seat: Seat, move: Move) -> e.HandEvent:
+    """The move's own event alone."""
+    if not 0 <= seat < hand.rules.players:
+        raise Malformed(f"There is no seat {seat} among {hand.rules.players} players.")
     match move:
         case Play(card):
             _require_turn(hand, seat, "playing")
@@ -88,9 +88,10 @@ def _require_choice(hand: Hand, seat: Seat, cards: Cards, verb: str) -> None:
     if len(cards) != (count := cards_to_choose(hand, seat)):
         plural = "" if count == 1 else "s"
         raise Refused("pass-size", f"You must {verb} {count} card{plural}, not {len(cards)}.")
-    for card in Counter(cards) - Counter(hand.cards[seat]):
-        often = " that many times" if card in hand.cards[seat] else ""
-        raise Refused("not-in-hand", f"You do not hold the {card_name(card)}{often}.")
+    for card in cards:
+        if cards.count(card) > (held := hand.cards[seat].count(card)):
+            often = " that many times" if held else ""
+            raise Refused("not-in-hand", f"You do not hold the {card_name(card)}{often}.")
     barred = barred_cards(hand, seat)
     for card in cards:
         if card in barred:

@@ -7,7 +7,7 @@ from hearts_engine import events as h
 from hearts_engine.cards import Seat
 from hearts_engine.consequences import consequences
 from hearts_engine.deal import shuffled_deal
-from hearts_engine.decide import decide as decide_move
+from hearts_engine.decide import judge_move
 from hearts_engine.errors import Malformed, Refused
 from hearts_engine.moves import Move
 from hearts_engine.rules import REVISION
@@ -106,7 +106,7 @@ def _move(table: Table, seat: Seat, move: Move) -> h.HandEvent:
     require.in_play(table)
     if table.hand is None or move.prompt not in (None, table.prompt):
         raise Refused("stale", "The game has moved on since you were asked for that move.")
-    return decide_move(table.hand, seat, move)[0]
+    return judge_move(table.hand, seat, move)
 
 
 def _and_what_follows(table: Table, steps: list[_Step], given: Given) -> list[e.Happening]:

@@ -6,12 +6,13 @@ from contextlib import asynccontextmanager
 from importlib.resources import files
 from typing import Any
 
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import BlockingConnectionPool
 from redis.asyncio.retry import Retry
 from redis.backoff import ExponentialBackoff
 from redis.exceptions import ConnectionError, NoScriptError
 
 from hearts_events.store.cluster import Cluster, cluster_errors
+from hearts_events.store.gathering import GatheringRedis
 from hearts_events.store.replicas import WaitingCluster, WaitingRedis, wait_for_replicas
 
 # redis-py's annotations leave almost every reply a union of all that it could be.
@@ -38,7 +39,7 @@ async def connect(url: str, replicas: int = 0) -> AsyncIterator[Client]:
     pool = BlockingConnectionPool.from_url(
         url, max_connections=_CONNECTIONS, timeout=SOCKET_SECONDS, **options
     )
-    redis: Client = (WaitingRedis if replicas else Redis).from_pool(pool)
+    redis: Client = (WaitingRedis if replicas else GatheringRedis).from_pool(pool)
     try:
         if (await redis.info("cluster")).get("cluster_enabled"):
             await redis.aclose()

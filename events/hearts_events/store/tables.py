@@ -1,5 +1,6 @@
 """Loading a table from its stream, and appending to it."""
 
+import asyncio
 from collections import OrderedDict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -128,10 +129,10 @@ class TableStore:
         return _stored(_folded(entries[1:], known.table), entries[-1].hash, private)
 
     async def _read(self, table_id: str, first: int) -> Any:
-        pipe = self.redis.pipeline(transaction=False)
-        pipe.xrange(layout.table_key(table_id, "events"), first, "+")
-        pipe.get(layout.table_key(table_id, "private"))
-        return await pipe.execute()
+        return await asyncio.gather(
+            self.redis.xrange(layout.table_key(table_id, "events"), first, "+"),
+            self.redis.get(layout.table_key(table_id, "private")),
+        )
 
     def _keep(self, stored: Stored) -> Stored:
         self._recent[stored.table.id] = stored

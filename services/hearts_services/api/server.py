@@ -1,6 +1,5 @@
 """The API's process."""
 
-import gc
 import resource
 import signal
 import socket
@@ -15,6 +14,7 @@ from hearts_services.api.connections import BoundedProtocol
 from hearts_services.api.limits import STREAMS_A_PROCESS
 from hearts_services.operating.metrics import metrics_token
 from hearts_services.settings import Settings
+from hearts_services.wiring import spare_the_collector
 
 _GRACE_SECONDS = 3
 # Open files that streams must leave for requests and for connections to Redis.
@@ -53,9 +53,7 @@ def run_api(settings: Settings, sock: socket.socket) -> None:
     server = ApiServer(
         make_app(settings, most_streams=_room_for_streams()), settings.trusted_proxies
     )
-    # Collections that walk every remembered table would be the slowest answers' whole cost.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    spare_the_collector()
     # Once it has stopped, uvicorn raises the signal again, which would pass for a crash.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: None)

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from functools import partial
 
 import structlog
+import uvloop
 from msgspec.structs import replace
 from redis import Redis
 from redis.exceptions import RedisError
@@ -16,14 +17,15 @@ from hearts_events.store.connection import SOCKET_SECONDS
 from hearts_events.store.layout import PARTITIONS
 from hearts_events.store.projector import Projector
 from hearts_services.settings import Settings
-from hearts_services.wiring import Services, open_services
+from hearts_services.wiring import Services, open_services, spare_the_collector
 from hearts_services.workers.notices import notices_due
 from hearts_services.workers.queues import Dispatcher
 from hearts_services.workers.sharing import CALL_SECONDS, SILENCE_SECONDS, Roll
 
 _SWEEP_SECONDS = 0.5
-# Under load, changes gather for this long and go in one batch.
-_GATHER_SECONDS = 0.03
+# After a batch, changes gather for this long for each partition that is busy. So a quiet server
+# is quick, and a loaded one projects a table once for several of its moves.
+_GATHER_SECONDS = 0.02
 _RETRY_SECONDS = 0.5
 _IDLE_SECONDS = 0.2
 
@@ -31,8 +33,9 @@ _log = structlog.get_logger()
 
 
 def run_projector(settings: Settings) -> None:
+    spare_the_collector()
     with suppress(asyncio.CancelledError):
-        asyncio.run(_until_signalled(settings))
+        uvloop.run(_until_signalled(settings))
 
 
 async def _until_signalled(settings: Settings) -> None:
@@ -46,7 +49,7 @@ async def _until_signalled(settings: Settings) -> None:
 
 async def project(services: Services) -> None:
     """Runs until it is cancelled."""
-    called_for = asyncio.Event()
+    called_for, changed_at = asyncio.Event(), dict[str, float]()
     jobs = Redis.from_url(services.settings.jobs_url, socket_timeout=SOCKET_SECONDS)
     with jobs, closing(Roll(jobs)) as roll:
         dispatcher, swept, share = Dispatcher(jobs), time.monotonic(), ""
@@ -63,7 +66,9 @@ async def project(services: Services) -> None:
                 added = (row for row in rows if (row.command, row.projection) == ("ZADD", "due"))
                 if any(int(row.arguments[0]) <= services.clock() for row in added):
                     called_for.set()
-                await asyncio.sleep(_GATHER_SECONDS)
+                now = changed_at[partition] = time.monotonic()
+                busy = sum(now - then < 1 for then in changed_at.values())
+                await asyncio.sleep(_GATHER_SECONDS * busy)
 
         async def sweep() -> None:
             nonlocal swept, share
@@ -74,6 +79,7 @@ async def project(services: Services) -> None:
                 await asyncio.wait_for(called_for.wait(), _SWEEP_SECONDS)
             called_for.clear()
             due = await services.projections.due(services.clock(), share)
+            due += await services.replays.orders.due(share)
             swept = time.monotonic()
             if due := [each for each in due if each.job != "notice"]:
                 await asyncio.to_thread(dispatcher.dispatch, due)

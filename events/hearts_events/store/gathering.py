@@ -1,0 +1,54 @@
+"""A client that sends all the commands of one turn of the event loop as one pipeline.
+
+Under load, a round trip costs Python more than a move's rules do, and Redis a sync of its own.
+"""
+
+import asyncio
+from typing import Any, NamedTuple
+
+from redis.asyncio import Redis
+
+# These wait, and would hold up the commands behind them.
+_BLOCKING = frozenset({"XREAD", "WAITAOF", "BLPOP"})
+
+
+class _Queued(NamedTuple):
+    command: tuple[Any, ...]
+    options: dict[str, Any]
+    reply: asyncio.Future[Any]
+
+
+class GatheringRedis(Redis):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._queued: list[_Queued] = []
+        # The loop itself keeps no hold on a task.
+        self._sending: set[asyncio.Task[None]] = set()
+
+    def execute_command(self, *command: Any, **options: Any) -> Any:
+        if command[0] in _BLOCKING:
+            return super().execute_command(*command, **options)  # type: ignore[no-untyped-call]
+        loop = asyncio.get_running_loop()
+        if not self._queued:
+            task = loop.create_task(self._send())
+            self._sending.add(task)
+            task.add_done_callback(self._sending.discard)
+        self._queued.append(_Queued(command, options, loop.create_future()))
+        return self._queued[-1].reply
+
+    async def _send(self) -> None:
+        queued, self._queued = self._queued, []
+        pipe = self.pipeline(transaction=False)
+        for each in queued:
+            pipe.execute_command(*each.command, **each.options)
+        try:
+            replies = await pipe.execute(raise_on_error=False)
+        except Exception as error:
+            replies = [error] * len(queued)
+        for each, reply in zip(queued, replies, strict=True):
+            if each.reply.cancelled():
+                continue
+            if isinstance(reply, Exception):
+                each.reply.set_exception(reply)
+            else:
+                each.reply.set_result(reply)
