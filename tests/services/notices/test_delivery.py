@@ -1,14 +1,16 @@
 import asyncio
+import time
 
 import pytest
+from msgspec.structs import replace
 
 from hearts_services.notices import push
 from hearts_services.notices.book import MOST_DEVICES
 from hearts_services.notices.delivery import FIRST_RETRY_SECONDS, MOST_TRIES, Delivery
 from hearts_services.notices.schedule import LEASE_SECONDS
-from hearts_services.notices.service import TESTS_AN_HOUR
+from hearts_services.notices.service import TESTS_AN_HOUR, Notices
 from hearts_services.notices.views import notices_view
-from hearts_services.problems import Conflict, TooMany
+from hearts_services.problems import Conflict, Problem, TooMany
 from hearts_services.workers.notices import send_notices
 from tests.services.notices.world import HOUR
 
@@ -120,6 +122,14 @@ async def test_a_test_needs_a_channel_is_rationed_and_skips_a_later_device(world
     later = await world.device(ann)
     await world.wait()
     assert (first.titles(), later.titles()) == (["A test from Hearts"], [])
+
+
+async def test_an_endpoint_that_is_plainly_private_is_refused_when_it_is_added(world):
+    services, ann = world.services, await world.person()
+    world.notices = Notices(replace(services.settings, push_allow=None), services.store, time.time)
+    with pytest.raises(Problem, match="must be a public https"):
+        await world.device(ann)
+    assert await world.notices.book.reachable([ann]) == set()
 
 
 async def test_one_device_too_many_replaces_the_oldest(world):
