@@ -23,6 +23,8 @@ from hearts_replays.arena_bots import Bot, BotFailed, close_bot, load_bot
 from hearts_replays.records import HandRecord, record_of
 
 _LONGEST_NAME = 60
+# Hand numbers bring round each pass, dealer and trump suit, and stay short of a game's last.
+_NUMBERS = 180
 
 
 class Match(Struct, frozen=True, kw_only=True):
@@ -113,9 +115,9 @@ def _play_deal(match: Match, bots: dict[str, Bot], deal: int) -> list[Played]:
 
 def _play_hand(match: Match, bots: dict[str, Bot], deal: int, seating: tuple[str, ...]) -> Played:
     rules = match.rules
-    # The number brings round every pass, dealer and trump suit. No hand may end a game.
-    number = (deal - 1) % math.lcm(len(rules.pass_cycle), rules.players, 5) + 1
-    hand = deal_hand(replace(rules, hands=None), f"arena {match.seed} {deal}", number)
+    # No hand may end a game, or `expert` would stop playing for points.
+    endless = replace(rules, hands=None, target=1_000_000)
+    hand = deal_hand(endless, f"arena {match.seed} {deal}", (deal - 1) % _NUMBERS + 1)
     for turn in count():
         if not hand.waiting_for:
             break

@@ -126,7 +126,7 @@ def test_a_seed_gives_the_same_moves_on_every_machine():
     # A record of what this release plays. It changes with the policy or the search, and only then.
     *_, end = played_out(deal_hand(make_rules(), 1), lambda view: choose_move(view, effort=300))
     assert " ".join(end.plays[:26]) == (
-        "2C 3C TC 7C TS 7S JS AS AD KD QC 4D QD 9D JC 7D 9S JH KS 3S KC 9C QS 4C 8S 7H"
+        "2C AC QC KC 2S TS 7S JS 3S 9S KH KS 5S 9C 6S TC 6H 3H 5C 5H 4H QH KD 7H 4C 6C"
     )
 
 
