@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from hearts_engine import Malformed, Seat
+from hearts_engine import Malformed, Pass, Seat, after
 from hearts_replays.diagram import diagram
 from hearts_replays.records import HandRecord
 from hearts_replays.referee import heading
@@ -41,6 +41,10 @@ def problem_at(record: HandRecord, spot: Spot) -> PosedProblem:
         reached.pop()
     if not reached:
         raise Malformed("This hand has no such position.")
+    hand = reached[-1].hand
+    if spot.at == "pass":
+        # As it was for this seat: its own choice made, and the others' awaited.
+        hand = after(record.dealt(), spot.seat, Pass(hand.passes[spot.seat]))
     return PosedProblem(
         heading=heading(record),
         names=names_in(record),
@@ -48,5 +52,5 @@ def problem_at(record: HandRecord, spot: Spot) -> PosedProblem:
         stands_for=record.rules.stands_for,
         seat=spot.seat,
         frames=frames(record, reached, spot.seat),
-        diagram=diagram(record, reached[-1].hand, spot.seat),
+        diagram=diagram(record, hand, spot.seat),
     )

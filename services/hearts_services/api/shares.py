@@ -50,7 +50,8 @@ async def make_link(request: Call, opened: Reading, data: NewLink) -> Link:
         record = await opened.record(hand)
         spot = replace(spot, line=spot.line and checked(record, spot.line))
         problem_at(record, spot)
-    share = Share(owner=owner, source=opened.source, deal=hand and hand.deal, problem=spot)
+    deal = hand.deal if hand else None
+    share = Share(owner=owner, source=opened.source, deal=deal, problem=spot)
     return _link(request, opened, await request.services.replays.shares.make(share), share)
 
 

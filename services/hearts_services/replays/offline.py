@@ -65,7 +65,7 @@ def _hand(record: HandRecord) -> dict[str, Any]:
 def _packed(played: PlayedLine) -> dict[str, Any]:
     """Each frame holds only the fields in which it differs from the one before."""
     line: dict[str, Any] = msgspec.to_builtins(played)
-    frames = line["frames"]
+    frames: list[dict[str, Any]] = line["frames"]
     line["frames"] = [
         {field: value for field, value in frame.items() if before.get(field, ...) != value}
         for before, frame in zip([{}, *frames], frames, strict=False)
