@@ -12,7 +12,9 @@ from litestar import Litestar
 from hearts_services.api.app import make_app
 from hearts_services.api.connections import BoundedProtocol
 from hearts_services.api.limits import STREAMS_A_PROCESS
+from hearts_services.notices.vapid import push_key
 from hearts_services.operating.metrics import metrics_token
+from hearts_services.problems import Problem
 from hearts_services.settings import Settings
 from hearts_services.wiring import spare_the_collector
 
@@ -50,6 +52,9 @@ def run_api(settings: Settings, sock: socket.socket) -> None:
     # So that it is there to be given to Prometheus. The folder may be mounted read-only.
     with suppress(OSError):
         metrics_token(settings.keys_dir)
+    # So that a copy of the keys, made for another machine, has them all.
+    with suppress(OSError, Problem):
+        push_key(settings.keys_dir)
     server = ApiServer(
         make_app(settings, most_streams=_room_for_streams()), settings.trusted_proxies
     )
