@@ -38,8 +38,8 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.http.close()
 
-    def sign_up(self, name: str) -> None:
-        self.token = self.call("POST", "/players", {"name": name})["token"]
+    def sign_up(self, name: str, **invitation: str | None) -> None:
+        self.token = self.call("POST", "/players", {"name": name, **invitation})["token"]
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         """The answer's JSON. While the server is away it tries again, which its key makes safe."""

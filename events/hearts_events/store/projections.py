@@ -49,6 +49,13 @@ class Projections:
         tables += await self._loaded((listed | unprojected) - {table.id for table in tables})
         return [table for table in tables if table.seat_of(player) is not None]
 
+    async def ever_at(self, player: str) -> list[str]:
+        """The ids of all tables where the player has or had a seat, halted ones too."""
+        seated, unprojected = await self._candidates("seated", player)
+        left, _ = await self._candidates("left", player)
+        recent = {table.id for table in await self._loaded(unprojected) if player in table.comers}
+        return sorted(seated | left | recent)
+
     async def due(self, now: float, partitions: Iterable[str] = layout.PARTITIONS) -> list[Due]:
         pages = await self._each(
             lambda pipe, key: pipe.zrangebyscore(key("due"), 0, now, 0, _MOST_DUE, withscores=True),
@@ -56,6 +63,11 @@ class Projections:
         )
         found = [(*member.decode().split(":"), score) for page in pages for member, score in page]
         return [Due(cast(Job, job), table, int(score)) for job, table, score in found]
+
+    async def call_for(self, due: Due) -> None:
+        """Asks for a job that no event has called for."""
+        key = layout.projection_key(layout.partition_of(due.table), "due")
+        await self._redis.zadd(key, {f"{due.job}:{due.table}": due.score})
 
     async def settle(self, *done: Due) -> None:
         pairs: dict[str, list[str | int]] = {}

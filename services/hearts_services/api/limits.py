@@ -14,7 +14,15 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from hearts_services.problems import TooMany, Unavailable
 
 # For each address, and for each player. A route names its stricter one as `opt={"limit": ...}`.
-A_MINUTE = {"all": 6000, "sign-up": 60, "making": 120, "replays": 600, "uploads": 20, "account": 6, "auditing": 120}
+A_MINUTE = {
+    "all": 6000,
+    "sign-up": 60,
+    "making": 120,
+    "replays": 600,
+    "uploads": 20,
+    "account": 6,
+    "auditing": 120,
+}
 STREAMS_A_PLAYER = 64
 STREAMS_AN_ADDRESS = 512
 STREAMS_A_PROCESS = 10_000

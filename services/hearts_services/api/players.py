@@ -6,12 +6,19 @@ from msgspec import Struct
 from hearts_engine.table.state import Table
 from hearts_services.api.calls import Call, signed_in
 from hearts_services.api.schema import OPEN
+from hearts_services.operating.admission import admit_player
 from hearts_services.tables.statistics import Statistics, statistics_of
 from hearts_services.tables.views import TableSummary, people_at, summary_of
 
 
 class Naming(Struct, forbid_unknown_fields=True):
     name: str
+
+
+class Newcomer(Naming):
+    # Where sign-up is by invitation only: a table with a free seat, and its `invite`.
+    table: str | None = None
+    invite: str | None = None
 
 
 class NewPlayer(Struct):
@@ -29,9 +36,9 @@ class TableList(Struct):
 
 
 @post("/players", security=OPEN, opt={"limit": "sign-up"})
-async def sign_up(request: Call, data: Naming) -> NewPlayer:
+async def sign_up(request: Call, data: Newcomer) -> NewPlayer:
     """Become a player. Keep the token: the server stores only a hash of it."""
-    return NewPlayer(*await request.services.players.sign_up(data.name))
+    return NewPlayer(*await admit_player(request.services, data.name, data.table, data.invite))
 
 
 @get("/me", guards=[signed_in])

@@ -49,7 +49,7 @@ def play(
     url = _checked(server or (invitation and invitation.server) or kept.last_server or _LOCAL)
     with Client(url) as client, suppress(Quit):
         _require_answer(client)
-        sign_in(client, kept, name)
+        sign_in(client, kept, name, invitation)
         if invitation:
             Sitting(client, kept, follow(client, invitation)).run()
         run_lobby(client, kept)

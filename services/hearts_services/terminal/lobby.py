@@ -37,7 +37,7 @@ def read_link(text: str) -> Link:
     return Link(found[1], found[2], found[3])
 
 
-def sign_in(client: Client, profile: Profile, name: str | None) -> None:
+def sign_in(client: Client, profile: Profile, name: str | None, link: Link | None = None) -> None:
     client.token = profile.account(client.url).token
     try:
         me = client.call("GET", "/me")
@@ -48,7 +48,8 @@ def sign_in(client: Client, profile: Profile, name: str | None) -> None:
         if client.token:
             say("This server no longer knows you, so you start as a new player.")
         client.token = None
-        client.sign_up(name or ask("Your name: "))
+        invitation = {"table": link.table, "invite": link.invite} if link else {}
+        client.sign_up(name or ask("Your name: "), **invitation)
     profile.keep(client.url, client.token)
 
 

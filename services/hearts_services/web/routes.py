@@ -2,7 +2,17 @@
 
 from litestar import Router
 
-from hearts_services.web import account_data, assets, home, making, notices, replays, session, table
+from hearts_services.web import (
+    account_data,
+    assets,
+    disputes,
+    home,
+    making,
+    notices,
+    replays,
+    session,
+    table,
+)
 
 PAGES = [
     assets.router,
@@ -12,6 +22,7 @@ PAGES = [
     making.router,
     table.router,
     notices.router,
+    disputes.router,
     replays.router,
 ]
 

@@ -5,6 +5,7 @@ from litestar.datastructures import Cookie
 
 from hearts_services.api.calls import COOKIE, Call, maybe_signed_in, require_own_page, token_of
 from hearts_services.api.devices import Proof, redeem
+from hearts_services.operating.admission import admit_player
 from hearts_services.web.rendering import Page, page
 
 # Browsers keep no cookie longer. Each visit to My games starts it again.
@@ -52,7 +53,7 @@ async def open_session(request: Call, data: Entry) -> Response[dict[str, str]]:
     if data.name is None:
         player, token = await redeem(request, data)
     else:
-        player, token = await request.services.players.sign_up(data.name)
+        player, token = await admit_player(request.services, data.name, data.table, data.invite)
     return Response({"id": player}, cookies=[session_cookie(request, token)])
 
 

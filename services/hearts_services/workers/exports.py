@@ -4,6 +4,8 @@ import msgspec
 
 from hearts_events.store.projections import Due
 from hearts_services.files import write_whole
+from hearts_services.players import ERASED, Players
+from hearts_services.tables.history import History
 from hearts_services.wiring import Services
 
 
@@ -14,9 +16,13 @@ async def export_hands(services: Services, due: Due) -> None:
     for hand in voided:
         if hand > len(table.sheet):
             services.settings.replay_path(table.id, hand).unlink(missing_ok=True)
+    # Not the process's own, which may remember a name that has been erased.
+    players = Players(services.redis)
+    history = History(services.store, players, services.keys)
+    anew = ERASED in (await players.names(table.comers)).values()
     for line in table.sheet:
         path = services.settings.replay_path(table.id, line.hand)
-        if line.hand in voided or not path.exists():
-            record = await services.history.record(table, line.hand)
+        if anew or line.hand in voided or not path.exists():
+            record = await history.record(table, line.hand)
             write_whole(path, msgspec.json.encode(record) + b"\n")
     await services.projections.settle(due)

@@ -1,4 +1,7 @@
-from hearts_events.envelope import first_link, link
+from urllib.parse import parse_qs, urlsplit
+
+from hearts_replays.verify import verify
+from tests.support.api import http
 from tests.support.services import make_moves
 
 
@@ -11,7 +14,10 @@ async def play_hands(services, table_id, count):
 
 async def assert_verifies(services, table_id):
     log = await services.history.log(await services.tables.load(table_id), None)
-    head = first_link(table_id)
-    for event in log.events:
-        head = link(head, event.public.encode())
-    assert head.hex() == log.receipt.head
+    assert verify(log).failures == ()
+
+
+def redeem(api, output):
+    """Signs in by the link that a command printed last."""
+    key = parse_qs(urlsplit(output.split()[-1]).query)["key"][0]
+    return http.post(f"{api.url}/api/v1/tokens", json={"key": key})

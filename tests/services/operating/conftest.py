@@ -1,10 +1,14 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from hearts_services.cli import main
 from hearts_services.settings import Settings
 from hearts_services.wiring import open_services
+from tests.services.operating.checks import redeem
+from tests.services.operating.serving import serving
+from tests.support.api import http, ok
 from tests.support.services import Clock
 
 
@@ -28,8 +32,20 @@ def command(capsys, monkeypatch):
 
     def run(*arguments):
         capsys.readouterr()
-        with pytest.raises(SystemExit) as ended:
-            main([os.fspath(it) for it in arguments])
+        # On a thread, since the test's own may have an event loop running.
+        with ThreadPoolExecutor(1) as thread, pytest.raises(SystemExit) as ended:
+            thread.submit(main, [os.fspath(it) for it in arguments]).result()
         return ended.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def closed(redis_url, tmp_path, command):
+    """An invite-only API, with one player whom the operator added, and a table of theirs."""
+    with serving(Settings(redis_url=redis_url, data_dir=tmp_path, sign_up="invite")) as api:
+        output = command("add-player", "Ada", "--redis-url", redis_url, "--data-dir", tmp_path)[1]
+        api.host = {"Authorization": f"Bearer {ok(redeem(api, output))['token']}"}
+        body = {"rules": "standard", "bots": ["easy", "easy"]}
+        api.table = ok(http.post(f"{api.url}/api/v1/tables", json=body, headers=api.host))
+        yield api

@@ -149,7 +149,7 @@ async def test_a_restore_that_is_cut_short_is_not_served_and_can_be_run_again(
         with pytest.raises(TypeError):
             await restore(elsewhere, file)
     where = ("--redis-url", elsewhere.settings.store_url, "--data-dir", elsewhere.settings.data_dir)
-    status, _, error = await asyncio.to_thread(command, "projector", *where)
+    status, _, error = command("projector", *where)
     assert (status, "has not finished" in error) == (2, True)
     await restore(elsewhere, file)
     assert await types_after(elsewhere, table, version) == ["Restored", "SeedsCommitted"]

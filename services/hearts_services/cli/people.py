@@ -1,0 +1,138 @@
+"""The operator's commands for players and tables. The server may be running or stopped."""
+
+import sys
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+from hearts_replays.json_records import json_text
+from hearts_services.cli.operating import counted, with_services
+from hearts_services.cli.options import StoreOptions, settings_from
+from hearts_services.errors import CommandError, plain_line
+from hearts_services.links import works_only_here
+from hearts_services.operating import people
+from hearts_services.operating.accounts import erase_account
+from hearts_services.operating.rewriting import rewrite_files_and_wait
+from hearts_services.wiring import Services
+
+Json = Annotated[bool, Parameter(help="One JSON object a line.")]
+Who = Annotated[str, Parameter(help="A player's id, or a name that only one player has.")]
+PublicUrl = Annotated[str | None, Parameter(metavar="URL", help="The address that players use.")]
+
+
+def players(*, json: Json = False, options: StoreOptions | None = None) -> None:
+    """List the players, oldest first: id, the day they signed up, and name.
+
+    Example: `hearts players --data-dir ~/hearts`
+    """
+    for it in with_services(settings_from(options), people.list_players):
+        _show(it, json, f"{it.id}  {it.since:%Y-%m-%d}  {it.name}")
+
+
+def tables(
+    *, player: Who | None = None, json: Json = False, options: StoreOptions | None = None
+) -> None:
+    """List the tables: id, status, last change (UTC), rules, finished hands, and who sits there.
+
+    Example: `hearts tables --player Ada`
+    """
+
+    async def work(services: Services) -> None:
+        only = None if player is None else (await people.find_player(services, player)).id
+        async for it in people.list_tables(services, only):
+            line = f"{it.id}  {it.status:<9}"
+            if it.changed:
+                names = ", ".join(name or "(free)" for name in it.names)
+                hands = counted(it.hands or 0, "hand")
+                line += f"  {it.changed:%Y-%m-%d %H:%M}  {it.preset}, {hands}: {names}"
+            _show(it, json, line)
+
+    with_services(settings_from(options), work)
+
+
+def add_player(
+    name: str, /, *, public_url: PublicUrl = None, options: StoreOptions | None = None
+) -> None:
+    """Make a player, and print their sign-in link. It is how an invite-only server gets its first.
+
+    Example: `hearts add-player Ada --public-url https://hearts.example.org`
+
+    Parameters
+    ----------
+    name
+        They can change it later.
+    """
+
+    async def work(services: Services) -> None:
+        player, token = await services.players.sign_up(name)
+        await services.players.sign_out(player, token)
+        print(f"Added the player {player}.")
+        _show_link(await people.sign_in_link(services, player))
+
+    with_services(settings_from(options, public_url=public_url), work)
+
+
+def sign_in(
+    player: Who,
+    /,
+    *,
+    sign_out: bool = False,
+    public_url: PublicUrl = None,
+    options: StoreOptions | None = None,
+) -> None:
+    """Print a new sign-in link for a player who has lost theirs. Their unfinished tables are told.
+
+    Example: `hearts sign-in Ada --public-url https://hearts.example.org`
+
+    Parameters
+    ----------
+    sign_out
+        Also end every token and link that they have now, as after a theft.
+    """
+
+    async def work(services: Services) -> None:
+        found = await people.find_player(services, player)
+        # First, so that there is never a link that the tables do not know of.
+        told = await people.tell_tables(services, found.id)
+        if sign_out:
+            await services.players.sign_out_others(found.id, token="")
+        print(plain_line(f"Told {counted(told, 'table')} of a new sign-in for {found.name}."))
+        _show_link(await people.sign_in_link(services, found.id))
+
+    with_services(settings_from(options, public_url=public_url), work)
+
+
+def remove_player(
+    player: Who, /, *, yes: bool = False, options: StoreOptions | None = None
+) -> None:
+    """Erase a player for good. Bots take their seats, and their games still verify.
+
+    Example: `hearts remove-player 3f9c2a7b1d04e6f8 --yes`
+
+    Parameters
+    ----------
+    yes
+        Do it. Without this, it only says whom it would erase.
+    """
+
+    async def work(services: Services) -> None:
+        found = await people.find_player(services, player)
+        if not yes:
+            raise CommandError(f"This would erase {found.name} ({found.id}) for good. Add --yes.")
+        await erase_account(services, found.id)
+        await rewrite_files_and_wait(services.redis)
+        print(plain_line(f"Erased {found.name} ({found.id})."))
+        print("Earlier backups still hold their data.")
+
+    with_services(settings_from(options), work)
+
+
+def _show(item: object, as_json: bool, line: str) -> None:
+    print(json_text(msgspec.to_builtins(item)) if as_json else plain_line(line))
+
+
+def _show_link(link: str) -> None:
+    print(f"This link works once, within {people.LINK_DAYS} days:\n{link}")
+    if works_only_here(link):
+        print("It opens on this machine only. For another, give --public-url.", file=sys.stderr)
