@@ -26,7 +26,7 @@ def sender(_mail):
         yield running
 
 
-def test_with_nothing_set_up_the_server_says_what_is_off(server, visit, pushes):
+def test_with_nothing_set_up_the_server_says_what_is_off(server, pushes):
     assert "Push notices are off" in server.output
     assert "Email is off" in server.output
     ann = Person(server)
@@ -35,6 +35,11 @@ def test_with_nothing_set_up_the_server_says_what_is_off(server, visit, pushes):
         ann.send("PUT", "/me/notices/email", {"address": "ann@example.org"}),
     ]
     assert [(a.status_code, " off: " in a.json()["detail"]) for a in refused] == [(409, True)] * 2
+
+
+@pytest.mark.slow
+def test_quiet_hours_can_be_set_even_where_no_notice_is_sent(server, visit):
+    ann = Person(server)
     page = visit("/notices", ann)
     expect(page.get_by_text("This server sends no notices")).to_be_visible()
     page.get_by_label("Hold my notices").check()
@@ -49,6 +54,7 @@ def test_with_nothing_set_up_the_server_says_what_is_off(server, visit, pushes):
     }
 
 
+@pytest.mark.slow
 def test_a_turn_is_pushed_to_one_who_is_away_and_a_silent_phone_holds_up_no_bot(sender, pushes):
     ann, bob, anns, bobs = Person(sender), Person(sender), pushes.device(), pushes.device()
     for person, device in [(ann, anns), (bob, bobs)]:
@@ -68,6 +74,7 @@ def test_a_turn_is_pushed_to_one_who_is_away_and_a_silent_phone_holds_up_no_bot(
     assert (anns.titles(), bobs.titles()) == ([], ["Your turn"])
 
 
+@pytest.mark.slow
 def test_a_bad_subscription_is_refused_and_changes_nothing(sender, pushes):
     ann, good = Person(sender), pushes.device().subscription
     host = good["endpoint"].split("/")[2]

@@ -31,7 +31,6 @@ export async function subscription() {
 export async function deviceId() {
   const endpoint = (await subscription())?.endpoint;
   if (!endpoint) return null;
-  // eslint-disable-next-line no-restricted-properties -- only a secure page has a subscription
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(endpoint));
   return Array.from(new Uint8Array(digest, 0, 8), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
