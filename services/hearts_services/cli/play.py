@@ -24,6 +24,7 @@ def play(
     *,
     server: Annotated[str | None, Parameter(metavar="URL")] = None,
     name: Annotated[str | None, Parameter(metavar="NAME")] = None,
+    code: Annotated[str | None, Parameter(metavar="CODE")] = None,
     profile: Annotated[Path | None, Parameter(metavar="FILE")] = None,
 ) -> None:
     """Play in the terminal: start, join, leave and resume games on any server.
@@ -38,6 +39,8 @@ def play(
         Default: the link's, else the one that you last used, else http://127.0.0.1:8000.
     name
         What to call you, if you are new to the server.
+    code
+        A sign-in code or link from another device, to be the same player here.
     profile
         Where your tokens and receipts are kept. Default: in your configuration folder.
     """

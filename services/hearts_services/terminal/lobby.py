@@ -19,6 +19,7 @@ _HELP = (
     "  new           play against bots; for example: new five-kitty hands=4 bot=expert",
     "  new people=3  make a table for three people, with bots in any other seats",
     "  join LINK     take a seat by an invitation",
+    "  code          sign in as yourself in a browser",
     "  quit",
 )
 _LINK = re.compile(r"(https?://\S+?)/tables/([0-9a-f]+)(?:/join\?invite=([0-9a-f]+))?/?")
@@ -79,7 +80,10 @@ def _choose(client: Client, tables: list[Json], command: str, words: list[str]) 
         return _make_table(client, words)
     if command == "join":
         return follow(client, read_link("".join(words)))
-    if command and command != "help" and command not in numbered:
+    if command == "code":
+        code = client.call("POST", "/me/sign-in-code")["code"]
+        say(f"Within ten minutes, open {client.url}/sign-in and type {code}")
+    elif command and command != "help" and command not in numbered:
         raise Malformed("That is neither a command nor the number of a game.")
     return numbered.get(command)
 

@@ -101,6 +101,15 @@ def test_an_invitation_is_joined_by_its_link_and_names_stay_text(terminal, serve
     assert [event["informed"] for event in host.events(view["id"]) if "nonce" in event] == [True]
 
 
+@pytest.mark.parametrize("way", ["code", "link"])
+def test_a_player_from_another_device_signs_in_by(terminal, server, way):
+    proof = Person(server, "Elsewhere").post(f"/me/sign-in-{way}")[way]
+    output = terminal.run("code", arguments=["--code", proof])
+    assert "You are Elsewhere" in output
+    code = re.search(r"and type (.+)", output)[1]
+    assert Person(server).send("POST", "/tokens", {"code": code}).status_code == 201
+
+
 def test_mistakes_are_explained_and_change_nothing(terminal):
     output = terminal.run(
         "Me", "7", "join nonsense", "new standrad", "new people=9", "new bot=easy", "banana", "2c"
