@@ -1,29 +1,22 @@
-"""Scripts, styles and icons: compressed once, and sent again only when they change."""
-
-import gzip
-import hashlib
-from functools import lru_cache
-from pathlib import Path
+"""Serving the scripts, styles and icons."""
 
 from litestar import Response, Router, get
 
 from hearts_services.api.calls import Call
 from hearts_services.problems import NotFound
+from hearts_services.web.files import edition, static_files
 from hearts_services.web.rendering import POLICY
-
-STATIC = Path(__file__).parent / "static"
-_TYPES = {
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-    ".webmanifest": "application/manifest+json",
-}
 
 
 @get("/static/{name:path}", sync_to_thread=False)
 def static_file(request: Call, name: str) -> Response[bytes]:
-    return _send(request, name.removeprefix("/"))
+    return _send(request, name)
+
+
+@get("/edition/{asked:str}/{name:path}", sync_to_thread=False)
+def lasting_file(request: Call, asked: str, name: str) -> Response[bytes]:
+    """The same files, which a browser may keep: a visit for one move then fetches none of them."""
+    return _send(request, name, lasts=asked == edition())
 
 
 @get("/worker.js", sync_to_thread=False)
@@ -32,34 +25,22 @@ def service_worker(request: Call) -> Response[bytes]:
     return _send(request, "worker.js")
 
 
-def _send(request: Call, name: str) -> Response[bytes]:
-    if not (path := _files().get(name)):
+def _send(request: Call, name: str, lasts: bool = False) -> Response[bytes]:
+    if not (file := static_files().get(name.removeprefix("/"))):
         raise NotFound("There is no such file.")
-    plain, packed, tag = _read(path, path.stat().st_mtime_ns)
     headers = {
-        "Cache-Control": "no-cache",
+        "Cache-Control": "max-age=31536000, immutable" if lasts else "no-cache",
         "Content-Security-Policy": POLICY,
-        "ETag": tag,
+        "ETag": f'W/"{edition()}"',
         "Vary": "Accept-Encoding",
         "X-Content-Type-Options": "nosniff",
     }
-    if request.headers.get("if-none-match") == tag:
+    if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(b"", status_code=304, headers=headers)
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        plain, headers["Content-Encoding"] = packed, "gzip"
-    return Response(plain, media_type=_TYPES[path.suffix], headers=headers)
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(file.plain, media_type=file.media_type, headers=headers)
+    headers["Content-Encoding"] = "gzip"
+    return Response(file.packed, media_type=file.media_type, headers=headers)
 
 
-@lru_cache
-def _files() -> dict[str, Path]:
-    paths = (path for path in STATIC.rglob("*") if path.suffix in _TYPES)
-    return {path.relative_to(STATIC).as_posix(): path for path in paths}
-
-
-@lru_cache
-def _read(path: Path, _changed_at: int) -> tuple[bytes, bytes, str]:
-    plain = path.read_bytes()
-    return plain, gzip.compress(plain), f'W/"{hashlib.sha256(plain).hexdigest()[:20]}"'
-
-
-router = Router("/", route_handlers=[static_file, service_worker])
+router = Router("/", route_handlers=[static_file, lasting_file, service_worker])

@@ -7,6 +7,7 @@ from litestar import Request, Response
 
 from hearts_services.api.calls import COOKIE
 from hearts_services.api.errors import answer_problem, explain_failure
+from hearts_services.web.files import edition
 
 AnyRequest = Request[Any, Any, Any]
 Page = Response[str]
@@ -35,9 +36,13 @@ templates = Environment(
 
 
 def page(request: AnyRequest, template: str, status: int = 200, **context: object) -> Page:
-    """The template also gets `root`, to put before each path, and `has_cookie`."""
+    """The template also gets `root`, to put before each path, `static` and `has_cookie`."""
+    root = _root(request)
+    # Where a guard has tried the cookie and found nobody, it is no use to the page.
+    is_stale = request.scope.get("user", "") is None and "spectator" not in request.query_params
+    has_cookie = COOKIE in request.cookies and status != 401 and not is_stale
     text = templates.get_template(template).render(
-        root=_root(request), has_cookie=COOKIE in request.cookies, **context
+        root=root, static=f"{root}/edition/{edition()}", has_cookie=has_cookie, **context
     )
     return Response(text, status_code=status, media_type="text/html", headers=_HEADERS)
 

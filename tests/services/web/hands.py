@@ -10,9 +10,10 @@ LEGAL = "#hand .legal"
 def quicken(page):
     """Turns on Quick play, and shortens the page's own short pauses further."""
     page.context.add_init_script(
-        "const wait = setTimeout; window.setTimeout = (act, ms) => wait(act, ms < 2500 ? ms / 20 : ms)"
+        "const wait = setTimeout;"
+        "window.setTimeout = (act, ms) => wait(act, ms < 2500 ? ms / 20 : ms)"
     )
-    page.evaluate("localStorage.setItem('hearts:quick', 'true')")
+    page.context.add_init_script("localStorage.setItem('hearts:quick', 'true')")
     page.reload()
     return page
 
@@ -55,3 +56,16 @@ def in_step(page, person, table):
 
 def cards_in_hand(page):
     return sorted(page.locator("#hand .card").evaluate_all("all => all.map(it => it.dataset.card)"))
+
+
+def at_table(visit, person, table, **options):
+    """The person's page, with whatever they missed skipped."""
+    page = visit(f"/tables/{table}", person, **options)
+    expect(page.locator("#playing")).to_be_visible()
+    page.evaluate("[...actions.children].find(it => it.textContent == 'Skip to now')?.click()")
+    in_step(page, person, table)
+    return page
+
+
+def on_turn(view, people):
+    return people[view["waiting_for"][0]]

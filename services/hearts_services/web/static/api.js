@@ -1,6 +1,6 @@
 // Calls to the server. The cookie says who is calling.
 
-const ROOT = new URL("..", import.meta.url);
+const ROOT = new URL(import.meta.url.replace(/(static|edition\/\w+)\/api\.js$/, ""));
 const PATIENCE = 15_000;
 
 /** A refusal, in the server's words. Its `status` is 0 if the server could not be reached. */

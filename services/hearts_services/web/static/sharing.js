@@ -17,6 +17,7 @@ function copy(text, done) {
   const box = el("textarea", { class: "unseen", readonly: true }, text);
   (document.querySelector("dialog[open]") ?? document.body).append(box);
   box.select();
+  box.setSelectionRange(0, text.length);
   const copied = document.execCommand("copy");
   box.remove();
   if (focused instanceof HTMLElement) focused.focus();

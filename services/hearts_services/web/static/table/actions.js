@@ -28,7 +28,7 @@ export function goToNextGame() {
 
 export function drawActions() {
   const actions = isMyTurn() ? moveActions() : waitingActions();
-  if (table.scene.can_wink) actions.push({ label: "Wink", act: wink });
+  if (table.latest.can_wink && !table.catchingUp) actions.push({ label: "Wink", act: wink });
   drawIfChanged(bar, actions, () =>
     actions.map(({ label, act, main, off, key }) =>
       el("button", { class: main && "main", "aria-disabled": Boolean(off).toString(), "data-key": key, onclick: () => off || act() }, label),
@@ -60,7 +60,8 @@ function waitingActions() {
   if (latest.prompt || latest.seat === null) return [];
   const awaited = latest.waiting_for.filter((seat) => !latest.seats[seat].bot);
   // Bots answer at once, so there is no wait to fill.
-  if (latest.status === "playing" && !awaited.length) return [];
+  const hasCompany = latest.seats.some((sitter, seat) => sitter.player && seat !== latest.seat);
+  if (latest.status === "playing" && !hasCompany) return [];
   const planned = Object.keys(latest.premoves).length;
   const canPlan = latest.coming_trick && latest.phase === "playing" && latest.cards.length > 1;
   const others = otherTurns().length;

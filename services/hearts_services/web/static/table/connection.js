@@ -21,6 +21,8 @@ const HIDDEN_GRACE = 30_000;
 let stream = new AbortController();
 let wake = () => {};
 let reconciling = false;
+/** The last event that we were given. @type {Happening | undefined} */
+let head;
 
 const isPassing = (/** @type {unknown} */ error) => !(error instanceof Problem) || !error.status || error.status === 429 || error.status >= 500;
 
@@ -60,14 +62,16 @@ function reconnect() {
 
 /** Reads the stream until it ends. An EventSource would hide the heartbeats, and why it was refused. @param {() => void} onOpen */
 async function listen(onOpen) {
+  await checkReceipts();
   if (table.hasBegun) await confirmHistory();
   else {
     const events = await eventsAfter(table.received);
-    table.received = events.at(-1)?.seq ?? table.received;
+    head = events.at(-1);
+    if (!head) return startAgain();
+    table.received = head.seq;
     table.hasBegun = true;
     begin(events);
   }
-  await checkReceipts();
   const own = (stream = new AbortController());
   let watchdog = setTimeout(() => own.abort(), LONGEST_SILENCE);
   const answer = await fetch(address(`/api/v1${here("/stream", { after: table.received, talk: true })}`), { signal: own.signal });
@@ -88,9 +92,6 @@ async function listen(onOpen) {
   }
 }
 
-/** The last event that we were given. @type {Happening | undefined} */
-let head;
-
 /** After a restore, the server may have different events under the numbers that we have seen. */
 async function confirmHistory() {
   const last = head;
@@ -107,7 +108,6 @@ function startAgain() {
 /** @param {number} seq @returns {Promise<Happening[]>} */
 async function eventsAfter(seq) {
   const { events, more } = await api("GET", here("/events", { after: seq }));
-  if (!table.hasBegun) head = events.at(-1) ?? head;
   return more ? [...events, ...(await eventsAfter(events.at(-1).seq))] : events;
 }
 

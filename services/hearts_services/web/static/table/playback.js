@@ -3,7 +3,7 @@
 import { byId, el } from "../dom.js";
 import { keep, recall } from "../kept.js";
 import { sweepTrick } from "./ring.js";
-import { after } from "./scene.js";
+import { after, movesPlayOn } from "./scene.js";
 import { now, opening, redraw, table } from "./state.js";
 import { tell } from "./words.js";
 
@@ -25,7 +25,7 @@ export function begin(events) {
   const moved = events.filter((event) => isOwnMove(event)).at(-1)?.seq ?? 0;
   const dealt = events.find((event) => event.type === "HandDealt")?.seq ?? latest.version;
   const seen = Math.max(moved, dealt, recall(SEEN) ?? (latest.seat === null ? latest.version : 0));
-  table.scene = { ...latest, hand: 0, scores: opening.scores };
+  table.scene = { ...latest, prompt: null, hand: 0, scores: opening.scores };
   table.queue = events;
   while (table.queue.length && table.queue[0].seq <= seen) showNext(false);
   table.catchingUp = table.queue.some((event) => event.type === "CardPlayed");
@@ -78,11 +78,11 @@ async function waitFor(event) {
 /** @param {boolean} aloud */
 function showNext(aloud) {
   const event = /** @type {Happening} */ (table.queue.shift());
-  const before = table.scene;
+  const before = { ...table.scene, seat: table.latest.seat };
   const isClosed = before.trick === before.tricks.at(-1);
   const scene = after(isClosed ? { ...before, trick: null } : before, event);
   table.scene = { ...scene, waiting_for: nextToMove(event) };
-  if (event.type === "CardPlayed" || event.type === "HandVoided") table.result = null;
+  if (event.type === "CardPlayed" || event.type === "HandVoided" || isOwnMove(event)) table.result = null;
   if (event.type === "HandScored") {
     table.result = { hand: event.hand, score: event.score, shooter: scene.shooter, easy: event.easy_moons ?? [] };
   }
@@ -98,6 +98,7 @@ function showNext(aloud) {
 /** Whoever did move next. @param {Happening} event */
 function nextToMove(event) {
   const next = table.queue[0];
+  if (!movesPlayOn(event)) return table.scene.waiting_for;
   if (event.type === "CardsPassed") return table.scene.waiting_for.filter((seat) => seat !== event.seat);
   if (!next) return table.latest.version === event.seq ? table.latest.waiting_for : [];
   return next.type === "CardPlayed" ? [next.seat] : [];

@@ -12,12 +12,12 @@ const LATEST = `receipt:${table.latest.id}`;
 // A contradicted receipt is evidence, so no later one replaces it.
 const BROKEN = `broken-receipt:${table.latest.id}`;
 
-/** Until the server has borne it out, a receipt from an earlier visit is not let go. @type {Kept | null} */
-let unchecked = recall(LATEST);
+/** A move can land before a new connection is checked, so the receipt before it is checked too. @type {Kept | null} */
+let previous = null;
 
 /** @param {Receipt} receipt */
 export function keepReceipt(receipt) {
-  if (!table.connected) unchecked ??= recall(LATEST);
+  previous = recall(LATEST);
   keep(LATEST, { receipt, at: now() });
 }
 
@@ -28,14 +28,14 @@ export function checkEvent(event) {
 }
 
 export async function checkReceipts() {
-  for (const kept of [unchecked, recall(LATEST)]) {
+  for (const kept of [previous, recall(LATEST)]) {
     if (!kept || (await isBorneOut(kept.receipt))) continue;
     const declared = await wasRestoredSince(kept);
     const earlier = recall(BROKEN);
     if (!earlier || earlier.declared) keep(BROKEN, { receipt: kept.receipt, declared, seen: false });
     if (recall(LATEST)?.receipt.head === kept.receipt.head) keep(LATEST, null);
   }
-  unchecked = null;
+  previous = null;
   warn();
 }
 

@@ -1,6 +1,7 @@
 // The score of a hand that has just ended, and of the game.
 
 import { address, api } from "../api.js";
+import { drawCard } from "../cards.js";
 import { byId, el, onSubmit } from "../dom.js";
 import { joinTable } from "../seating.js";
 import { dismissResult } from "./playback.js";
@@ -18,6 +19,7 @@ export function drawResult() {
     const replay = el("a", { class: "button", href: address(here(isOver ? "/replay" : `/hands/${result?.hand}`)) }, "Replay");
     const next = isOver ? scene.seat !== null && rematchForm() : el("button", { class: "primary", onclick: dismissResult }, "Carry on");
     return [
+      scene.status === "won" && el("div", { class: "laurels", "aria-hidden": "true" }, ["QH", "AH", "KH"].map((card) => drawCard(card))),
       el("h2", {}, isOver ? verdict() : `Hand ${result?.hand} is over`),
       moons(),
       standings(isOver),

@@ -3,11 +3,17 @@
 
 /** @import { Happening, Trick, View } from "./shapes.js" */
 
+/** Any other event, such as a wink or a pause, leaves a player free to go on choosing. @param {Happening} event */
+export function movesPlayOn({ type }) {
+  return /^(Hand|Card|Trick|Kitty|Moon|Game|Passes|Lead|Rest[A-Z])/.test(type);
+}
+
 /** @param {View} before @param {Happening} event @returns {View} */
 export function after(before, event) {
-  const scene = { ...before, version: event.seq, legal: [], barred: {}, choose: 0, prompt: null, can_wink: false };
   const { seat } = event;
-  const isMine = seat === scene.seat;
+  const isMine = seat === before.seat;
+  const answered = movesPlayOn(event) && (isMine || event.type !== "CardsPassed");
+  const scene = { ...before, version: event.seq, ...(answered && { legal: [], barred: {}, choose: 0, prompt: null }) };
   switch (event.type) {
     case "HandDealt":
       return { ...scene, ...cleared(scene), hand: event.hand, cards: event.cards ?? [], trump: event.trump ?? null };

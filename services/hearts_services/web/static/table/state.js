@@ -44,7 +44,7 @@ export const table = {
 /** The server's time, since a phone's clock may be wrong. */
 export const now = () => Date.now() + clockError;
 export const isInStep = () => table.scene === table.latest;
-export const isMyTurn = () => isInStep() && table.latest.prompt !== null;
+export const isMyTurn = () => table.scene.prompt !== null && table.scene.prompt === table.latest.prompt;
 
 /** A path under this table, for the API and for pages alike. @param {string} rest @param {Record<string, unknown>} [query] */
 export function here(rest, query = {}) {

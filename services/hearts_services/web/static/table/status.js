@@ -100,7 +100,7 @@ export function drawClock() {
   const { deadline, paused_until: paused } = table.latest;
   const clock = byId("clock");
   const left = deadline ? (Date.parse(deadline) - now()) / 1000 : 0;
-  clock.hidden = !deadline || Boolean(paused) || !isInStep();
+  clock.hidden = !deadline || Boolean(paused) || !(isInStep() || isMyTurn());
   clock.classList.toggle("bad", left < 11);
   write("clock", left > 0 ? `${span(Math.ceil(left))} left` : "Time is up");
 }
