@@ -106,7 +106,7 @@ def _checks(log: Log, story: Story, deal: Step) -> list[CheckFinding]:
             CheckFinding("rules", "pending", rules),
         ]
     seed = "The cards are those of the seed that was fixed before play."
-    rules = "Played through the rules again, every move, winner and score checks out."
+    rules = "In each hand that is over, every move, winner and score is as the rules give it."
     return [
         *checks,
         CheckFinding(

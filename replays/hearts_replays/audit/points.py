@@ -34,7 +34,9 @@ def points(case: Case) -> Iterator[Statement]:
 
 
 def by_seat(case: Case, numbers: tuple[int, ...]) -> str:
-    return listed([f"{name} {n}" for name, n in zip(case.names, numbers, strict=False)] or ["none"])
+    return listed(
+        [f"{n} for {name}" for name, n in zip(case.names, numbers, strict=False)] or ["none"]
+    )
 
 
 def _gains(case: Case, seat: Seat) -> Iterator[tuple[int, str, Fact]]:

@@ -11,7 +11,7 @@ from hearts_engine import events as h
 from hearts_engine.cards import card_name
 from hearts_engine.consequences import consequences
 from hearts_engine.sentences import plural
-from hearts_engine.shuffle import SeedChain, earlier_seed
+from hearts_engine.shuffle import CHAIN_LENGTH, SeedChain, earlier_seed
 from hearts_engine.table import events as e
 from hearts_engine.table import require
 from hearts_engine.table.automatic import Occasion, Wishes, automatic_play, coming_trick
@@ -39,7 +39,7 @@ def wrong_deal(step: Step) -> Failure | None:
     seed = event.seed or ""
     for _ in range(table.seeds_used + 1):
         seed = earlier_seed(seed)
-    if seed != table.commitment:
+    if seed != table.commitment or table.seeds_used >= CHAIN_LENGTH:
         return Failure("deal", step.seq, "Its seed is not the one that was fixed before play.")
     if event != fair:
         message = "These are not the cards that its seed and the nonces give: the deal is stacked."
@@ -47,27 +47,22 @@ def wrong_deal(step: Step) -> Failure | None:
     return None
 
 
-def first_breach(steps: Sequence[Step], names: Mapping[str, str]) -> Failure | None:
-    for place, step in enumerate(steps):
-        previous = steps[place - 1].event if place else None
-        try:
-            if step.at < step.before.at:
-                raise Malformed("Its time is before that of the event before it.")
-            due = _due(step, previous)
-        except (Refused, Malformed) as error:
-            rule = f" (Rule: {error.rule}.)" if isinstance(error, Refused) else ""
-            why = f"The rules refuse that: {error}{rule}"
-        else:
-            if due == (step.event, step.origin):
-                continue
-            why = (
-                f"The rules give {_told(step, *due, names)}."
-                if due
-                else "Nothing in the rules brings that about here."
-            )
-        said = _told(step, step.event, step.origin, names)
-        return Failure("rules", step.seq, f"The log has {said}. {why}")
-    return None
+def wrong_event(names: Mapping[str, str], step: Step, previous: Step | None) -> Failure | None:
+    try:
+        if step.at < step.before.at:
+            raise Malformed("Its time is before that of the event before it.")
+        due = _due(step, previous.event if previous else None)
+    except (Refused, Malformed) as error:
+        rule = f" (Rule: {error.rule}.)" if isinstance(error, Refused) else ""
+        why = f"The rules refuse that: {error}{rule}"
+    else:
+        if due == (step.event, step.origin):
+            return None
+        why = "Nothing in the rules brings that about here."
+        if due:
+            why = f"The rules give {_told(step, *due, names)}."
+    said = _told(step, step.event, step.origin, names)
+    return Failure("rules", step.seq, f"The log has {said}. {why}")
 
 
 def _due(step: Step, previous: e.TableEvent | None) -> _Due | None:

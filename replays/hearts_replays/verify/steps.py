@@ -1,10 +1,10 @@
-"""A log's events, each with the table before it. Nothing is judged here.
+"""A log's events, each with the table before it.
 
 Where a secret is not opened, blank cards stand in for it, so that the engine can still follow
 the turns, the tricks and all that happens around a hand in play.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -27,6 +27,8 @@ from hearts_replays.verify.failure import Failure
 
 # Whose cards the log shows in a deal. None if it shows everything.
 Known = frozenset[Seat] | None
+# More than a hand has events, so that an audit can show the rest of the one that broke a rule.
+_PAST_A_BREACH = 400
 
 
 class Step(NamedTuple):
@@ -45,9 +47,12 @@ class Story(NamedTuple):
     failures: list[Failure]
 
 
-def follow(log: Log, links: Sequence[Link]) -> Story:
+def follow(
+    log: Log, links: Sequence[Link], judge: Callable[[Step, Step | None], Failure | None]
+) -> Story:
+    """`judge` gets each step and the one before it, until it finds a fault."""
     steps: list[Step] = []
-    table = None
+    table, breach, stop = None, None, None
     for link, known in zip(links, _known(links), strict=True):
         try:
             if table is None:
@@ -55,15 +60,34 @@ def follow(log: Log, links: Sequence[Link]) -> Story:
                 continue
             happening = _happening(link, table.rules, known)
         except ValueError as error:
-            return Story(steps, table, [Failure("format", link.seq, str(error))])
+            stop = Failure("format", link.seq, str(error))
+            break
         before = _holding(table, happening.event, known)
-        steps.append(Step(link.seq, happening.event, happening.origin, happening.at, before, known))
-        try:
-            table = evolve(before, happening)
-        except (ValueError, LookupError):
-            message = "It cannot follow from the events before it."
-            return Story(steps, table, [Failure("rules", link.seq, message)])
-    return Story(steps, table, [])
+        step = Step(link.seq, happening.event, happening.origin, happening.at, before, known)
+        breach = breach or judge(step, steps[-1] if steps else None)
+        steps.append(step)
+        if (after := _after(before, happening)) is None:
+            stop = Failure("rules", link.seq, "It cannot follow from the events before it.")
+            break
+        table = after
+        if breach and link.seq > (breach.seq or 0) + _PAST_A_BREACH:
+            break
+    return Story(steps, table, [failure for failure in (breach, stop) if failure])
+
+
+def _after(table: Table, happening: Happening) -> Table | None:
+    """None for a table that could not be. A made-up log must not grow one without bound."""
+    try:
+        table = evolve(table, happening)
+    except (ValueError, LookupError):
+        return None
+    hand, rules = table.hand, table.rules
+    fits = hand is None or (
+        sum(map(len, hand.cards)) <= len(rules.deck)
+        and len(hand.trick.cards) <= rules.players
+        and len(hand.tricks) <= rules.cards_each
+    )
+    return table if fits else None
 
 
 def seat_names(table: Table, names: Mapping[str, str]) -> list[str]:

@@ -1,7 +1,8 @@
 """All of the checks together, and what they come to in words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from functools import partial
+from itertools import groupby, islice
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ from hearts_events.log import Log
 from hearts_events.receipts import Receipt
 from hearts_replays.verify.chain import read_chain
 from hearts_replays.verify.failure import Failure
-from hearts_replays.verify.judging import first_breach, wrong_deal
+from hearts_replays.verify.judging import wrong_deal, wrong_event
 from hearts_replays.verify.signatures import wrong_head, wrong_receipt
 from hearts_replays.verify.steps import Step, Story, follow, seat_names
 
@@ -46,9 +47,9 @@ class Verdict(Struct, frozen=True, kw_only=True):
 def examine(log: Log) -> Story:
     """The events, and each failure among them in order. Of two at one event, the cause is first."""
     links, failures = read_chain(log)
-    steps, table, stopped = follow(log, links)
-    failures += filter(None, [*map(wrong_deal, steps), first_breach(steps, log.names)])
-    return Story(steps, table, sorted(failures + stopped, key=lambda failure: failure.seq or 0))
+    steps, table, breaches = follow(log, links, partial(wrong_event, log.names))
+    failures += islice(filter(None, map(wrong_deal, steps)), 1)
+    return Story(steps, table, sorted(failures + breaches, key=lambda failure: failure.seq or 0))
 
 
 def verify(log: Log, keys: Sequence[str] = (), receipts: Sequence[Receipt] = ()) -> Verdict:
@@ -112,7 +113,7 @@ def _proved(
         yield f"Each remedy was agreed by everyone or ruled by the arbiter ({remedies} in all)."
     if table.sheet:
         each = zip(seat_names(table, log.names), table.totals, strict=True)
-        yield f"The totals are {listed(f'{name} {total}' for name, total in each)}."
+        yield f"The totals are {listed(f'{total} for {name}' for name, total in each)}."
     for chain, first in _protected(deals):
         if _nonces(first):
             yield f"From event {chain[0].seq}: {nonce_sentence(first, log.names)}"

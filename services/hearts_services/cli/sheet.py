@@ -15,6 +15,8 @@ def score_sheet(names: Sequence[str], sheet: dict[str, Any]) -> Table:
     table.columns[2].justify = "right"
     for seat, name in enumerate(names):
         hands = " ".join(f"{line['score'][seat]:3}" for line in sheet["lines"])
+        adjusted = (it["points"][seat] for it in sheet["remedies"] if it["kind"] == "adjust")
+        hands += "".join(f" (adjusted {points:+})" for points in adjusted if points)
         style = "bold" if seat in sheet["winners"] else None
         table.add_row(Text(plain_line(name)), hands, str(sheet["totals"][seat]), style=style)
     return table

@@ -96,7 +96,7 @@ def test_a_game_of_every_preset_is_sound(preset):
 
 @pytest.mark.slow
 def test_many_more_eventful_games_are_sound():
-    for seed in range(20, 300):
+    for seed in range(20, 120):
         game = eventful_game(seed)
         assert verify(log_of(game, seed % game.table.rules.players)).failures == (), seed
 

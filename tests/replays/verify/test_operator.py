@@ -20,6 +20,7 @@ from hearts_events.envelope import Opening, commitment
 from hearts_events.log import logged_events
 from hearts_replays.audit import audit_log
 from hearts_replays.verify import verify
+from hearts_replays.verify.verdict import examine
 from tests.support.logs import (
     SIGNER,
     altered,
@@ -218,6 +219,14 @@ def test_a_legal_move_in_a_players_name_is_beyond_proof_and_the_verdict_says_so(
     )
     assert verdict.sound
     assert any("in a player's name" in sentence for sentence in verdict.not_proved)
+
+
+def test_a_made_up_log_is_not_followed_without_bound():
+    seq = seq_of(GAME, h.HandDealt)
+    heaped = forged(altered(GAME, seq, cards=(("2C", "3D") * 5000,) * 4))
+    assert examine(heaped).steps[-1].seq == seq
+    endless = forged(followed_by(Game(), *[e.NonceAdded("p0", "more", True)] * 1000))
+    assert len(examine(endless).steps) < 500
 
 
 def test_no_signed_nonsense_brings_down_the_verifier_or_an_audit():

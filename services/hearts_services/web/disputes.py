@@ -1,0 +1,139 @@
+"""The pages for disputes, the arbiter, and auditing a pasted hand."""
+
+import asyncio
+from typing import Any
+from urllib.parse import urlencode
+
+from litestar import Router, get, post
+from litestar.datastructures import UploadFile
+
+from hearts_engine import Malformed
+from hearts_engine.cards import card_name
+from hearts_engine.table.state import Table
+from hearts_replays.audit import audit_upload
+from hearts_replays.reading import MOST_BYTES_UPLOADED
+from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
+from hearts_services.api.disputes import AUDITING
+from hearts_services.links import public_link
+from hearts_services.problems import NotFound
+from hearts_services.tables.access import Visitor
+from hearts_services.tables.views import moment, people_at, seat_views
+from hearts_services.web.rendering import Page, page
+
+
+@get("/")
+async def disputes_page(request: Call, id: str, spectator: str | None = None) -> Page:
+    table, context = await _at_table(request, id, spectator)
+    settings, here = request.services.settings, str(request.base_url)
+    return page(
+        request,
+        "disputes.html",
+        listing=await request.services.disputes.listing(table),
+        id_link=public_link(settings, "/arbiter", here),
+        table_link=public_link(settings, f"/tables/{id}/disputes", here),
+        **context,
+    )
+
+
+@get("/new", opt=AUDITING)
+async def new_dispute_page(
+    request: Call,
+    id: str,
+    hand: int | None = None,
+    trick: int | None = None,
+    spectator: str | None = None,
+) -> Page:
+    table, context = await _at_table(request, id, spectator)
+    if table.hand is None:
+        raise NotFound("No hand has been dealt here, so there is nothing to dispute.")
+    hand = table.hand.number if hand is None else hand
+    trick = max(len(table.hand.tricks), 1) if trick is None else trick
+    visitor = Visitor(request.user, spectator)
+    return page(
+        request,
+        "dispute-new.html",
+        findings=await request.services.disputes.findings(id, visitor, hand, trick),
+        has_replay=hand <= len(table.sheet),
+        **context,
+    )
+
+
+@get("/{number:int}", opt=AUDITING)
+async def report_page(request: Call, id: str, number: int, spectator: str | None = None) -> Page:
+    report = await request.services.disputes.report(id, Visitor(request.user, spectator), number)
+    table, context = await _at_table(request, id, spectator)
+    dealt = table.disputes[number - 1].deal_seq
+    return page(
+        request,
+        "dispute.html",
+        report=report,
+        has_replay=any(line.first == dealt for line in table.sheet),
+        now=moment(int(request.services.clock())),
+        **context,
+    )
+
+
+@get("/arbiter", guards=[maybe_signed_in])
+async def arbiter_page(request: Call) -> Page:
+    return page(request, "arbiter.html", me=request.user)
+
+
+@get("/audit")
+async def audit_page(request: Call) -> Page:
+    return _audit_page(request, {})
+
+
+@post("/audit", status_code=200, opt=AUDITING, request_max_body_size=2 * MOST_BYTES_UPLOADED)
+async def audit_result_page(request: Call) -> Page:
+    form = await request.form()
+    typed = {
+        name: it for name in ("text", "hand", "trick") if isinstance(it := form.get(name), str)
+    }
+    file = form.get("file")
+    given = (isinstance(file, UploadFile) and await file.read()) or typed.get("text", "")
+    try:
+        hand, trick = (_number(typed.get(name, "").strip(), name) for name in ("hand", "trick"))
+        findings = await asyncio.to_thread(audit_upload, given, hand, trick)
+    except Malformed as error:
+        return _audit_page(request, typed, status=400, fault=str(error))
+    return _audit_page(request, typed, findings=findings)
+
+
+def _audit_page(request: Call, typed: dict[str, str], status: int = 200, **found: Any) -> Page:
+    context = {"findings": None, "fault": None} | found
+    return page(request, "audit.html", status, typed=typed, card_name=card_name, **context)
+
+
+def _number(text: str, name: str) -> int | None:
+    if text and not (text.isascii() and text.isdigit() and len(text) < 8):
+        raise Malformed(f"The {name} must be a number, from 1.")
+    return int(text) if text else None
+
+
+async def _at_table(
+    request: Call, table_id: str, spectator: str | None
+) -> tuple[Table, dict[str, Any]]:
+    stored, seat = await request.visit(table_id, spectator)
+    table = stored.table
+    names = await request.services.players.names(people_at([table]))
+    return table, {
+        "id": table.id,
+        "is_waiting": table.status == "waiting",
+        "hands": table.hand.number if table.hand else 0,
+        "rules": table.rules,
+        "seats": [each.name for each in seat_views(table, names)],
+        "me": request.user,
+        "is_seated": seat is not None,
+        "is_arbiter": request.user is not None and request.user == table.arbiter,
+        "spectator": spectator,
+        "query": f"?{urlencode({'spectator': spectator})}" if spectator else "",
+        "card_name": card_name,
+    }
+
+
+_of_a_table = Router(
+    "/tables/{id:str}/disputes",
+    route_handlers=[disputes_page, new_dispute_page, report_page],
+    guards=[signed_in_or_watching],
+)
+router = Router("/", route_handlers=[_of_a_table, arbiter_page, audit_page, audit_result_page])
