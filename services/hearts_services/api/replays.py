@@ -116,7 +116,7 @@ async def start_analysis(request: Call, opened: Reading, hand: Chosen) -> Analys
     return await _analysis(request, opened, hand)
 
 
-@get("/export", responses=_LATER, opt=_LIMIT, media_type="application/octet-stream")
+@get("/export", responses=_LATER, opt=_LIMIT, media_type="*/*")
 async def export_game(request: Call, opened: Reading, format: Format = "json") -> Response[bytes]:
     """All of the hands in one file, with the notes that you may see now."""
     return await _export(request, opened, format, "hearts-game")
@@ -126,7 +126,7 @@ async def export_game(request: Call, opened: Reading, format: Format = "json") -
     "/hands/{number:int}/export",
     responses=_LATER,
     opt=_LIMIT,
-    media_type="application/octet-stream",
+    media_type="*/*",
 )
 async def export_hand(
     request: Call, opened: Reading, hand: Chosen, format: Format = "json"

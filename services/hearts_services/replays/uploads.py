@@ -23,7 +23,7 @@ MOST_UPLOADS = 200
 # Of one player's, once compressed.
 MOST_BYTES_KEPT = 2_000_000
 # In one upload. Each is played through before it is accepted, and again for an HTML export.
-MOST_VARIATIONS = 1000
+MOST_VARIATIONS = 500
 _FAULTS_NAMED = 5
 
 

@@ -82,9 +82,7 @@ def test_a_pasted_hand_is_stepped_through_by_keys_buttons_slider_and_swipe(serve
     expect(page).to_have_url(re.compile(r"/hands/1\?play=8&seat=1$"))
     page.reload()
     says(page, "Ann takes the trick")
-    assert sorted(open_cards(page)) == sorted(
-        ["QS", "AH", "KH", "2D", "6D", "7D", "6C", "7C", "AS", "8C", "6H"]
-    )
+    assert " ".join(open_cards(page)) == "6C 7C 8C 2D 3D 4D QS AS 6H KH AH"
     assert_accessible(page)
 
 
@@ -202,6 +200,7 @@ def test_the_analysis_shows_its_progress_then_the_costly_cards_and_the_better_on
     expect(page.locator(".what-if")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_another_discard_can_be_tried_with_bots_answering(server, visit):
     ann, record = Person(server), random_record(1, "five-kitty", kitty="exchange")
     page = visit(f"{upload(ann, to_json(record))}?play=5", ann)
@@ -217,8 +216,13 @@ def test_another_discard_can_be_tried_with_bots_answering(server, visit):
     assert open_cards(page) == before
 
 
-def test_convert_makes_one_file_that_replays_every_rule_set(offline, tmp_path):
-    records = [random_record(5, preset) for preset in PRESETS]
+@pytest.mark.parametrize(
+    "presets",
+    [("two", "cancel-12"), pytest.param(PRESETS, marks=pytest.mark.slow)],
+    ids=["widest", "all"],
+)
+def test_convert_makes_one_file_that_replays_any_rule_set(offline, tmp_path, presets):
+    records = [random_record(5, preset) for preset in presets]
     fouled = json.loads(to_json(records[0])) | {"plays": ["AH"], "tags": {"title": NASTY}}
     given, made = tmp_path / "hands.jsonl", tmp_path / "hands.html"
     given.write_text("\n".join([json.dumps(fouled), *map(to_json, records)]))

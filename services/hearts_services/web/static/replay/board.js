@@ -2,7 +2,7 @@
 
 import { cardName, drawCard } from "../cards.js";
 import { el } from "../dom.js";
-import { chip, knownTo } from "./model.js";
+import { chip, knownTo, sideBySide } from "./model.js";
 
 /**
  * @typedef {import("./model.js").Frame} Frame
@@ -59,7 +59,7 @@ function drawSeat(look, seat) {
       "div",
       { class: "holder" },
       el("b", {}, study.names[seat]),
-      el("span", { class: points ? "badge" : "" }, `${frame.score ? "scores " : ""}${points}`),
+      el("span", { class: points ? "badge" : "" }, frame.score ? `scores ${points}` : `${points} ${points === 1 ? "pt" : "pts"}`),
       total && el("span", {}, total),
     ),
     isOpen
@@ -72,7 +72,7 @@ function drawSeat(look, seat) {
 function drawCards({ study, frame, better, picked, onCard }, seat) {
   const chooses = frame.turn.length === 1 && frame.turn[0] === seat && frame.legal.length > 0;
   const raised = [...(frame.at === "pass" ? frame.passed[seat] : frame.play ? [] : frame.received[seat])];
-  return frame.cards[seat].map((card, place) => {
+  return sideBySide(frame.cards[seat]).map(({ card, place }) => {
     // One copy for each, where there are two decks.
     const isRaised = (raised.includes(card) && raised.splice(raised.indexOf(card), 1)) || (chooses && picked.includes(place));
     const isLegal = chooses && frame.legal.includes(card);
@@ -89,7 +89,9 @@ function drawCards({ study, frame, better, picked, onCard }, seat) {
 function drawAside({ study, frame, seat }) {
   const { kitty, discard } = knownTo(frame, seat);
   const taker = frame.kitty_taker === null ? "" : `, taken by ${study.names[frame.kitty_taker]}`;
+  const swaps = seat === null ? {} : { Passed: frame.passed[seat], Received: frame.received[seat] };
   const parts = [
+    ...Object.entries(swaps).map(([verb, cards]) => cards.length > 0 && el("span", {}, `${verb}: `, cards.map(chip))),
     frame.kitty_size > 0 && el("span", {}, "Kitty: ", kitty.length ? kitty.map(chip) : "face down", taker),
     discard.length > 0 && el("span", {}, "Discarded: ", discard.map(chip)),
     frame.held > 0 && el("span", {}, `${frame.held} cards wait for the next winner`),

@@ -65,6 +65,12 @@ export function knownTo(frame, seat) {
   return (seat !== null && frame.known_by[seat]) || frame.known;
 }
 
+/** Cards with their places, so ordered that black and red suits alternate. @param {string[]} cards */
+export function sideBySide(cards) {
+  const order = (/** @type {string} */ card) => "CDSHKJ".indexOf(card[1]);
+  return cards.map((card, place) => ({ card, place })).sort((one, other) => order(one.card) - order(other.card));
+}
+
 /** A card in running text. @param {string} card */
 export function chip(card) {
   const isJoker = !"CDHS".includes(card[1]);

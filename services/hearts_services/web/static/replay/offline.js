@@ -19,8 +19,9 @@ function unpacked(played) {
   return { ...played, frames: played.frames.map((change) => (frame = { ...frame, ...change })) };
 }
 
-function show() {
-  const place = new URLSearchParams(location.hash.slice(1));
+/** @param {string} address */
+function show(address) {
+  const place = new URLSearchParams(new URL(address).hash.slice(1));
   const at = hands.length === 1 ? 0 : numbers.indexOf(Number(place.get("hand")));
   if (at < 0) return fill(byId("offline"), el("h1", {}, game.title), drawGame(game, linkTo));
   const [study, { number, title }] = [hands[at], game.hands[at]];
@@ -38,5 +39,6 @@ function show() {
   viewer.goTo(place);
 }
 
-addEventListener("hashchange", show);
-show();
+// By now, the hand being left may have written its own place into `location`.
+addEventListener("hashchange", (event) => show(event.newURL));
+show(location.href);

@@ -1,6 +1,7 @@
 // A problem as an image, to post where a link will not do.
 
 import { drawCard } from "../cards.js";
+import { sideBySide } from "./model.js";
 
 /**
  * @typedef {{heading: string, names: string[], totals: number[], stands_for: Record<string, string>,
@@ -69,8 +70,9 @@ function paint(pen, problem) {
   });
   y = top + depth * (SMALL * 1.4 + 12) + 20;
   y += write(`${names[seat]} holds`, 30, GOLD);
-  for (let at = 0; at < frame.cards[seat].length; at += IN_A_ROW) {
-    y += row(frame.cards[seat].slice(at, at + IN_A_ROW), MARGIN, CARD, (inside - CARD) / (IN_A_ROW - 1));
+  const held = sideBySide(frame.cards[seat]).map(({ card }) => card);
+  for (let at = 0; at < held.length; at += IN_A_ROW) {
+    y += row(held.slice(at, at + IN_A_ROW), MARGIN, CARD, (inside - CARD) / (IN_A_ROW - 1));
   }
   return Math.ceil(y + MARGIN);
 }
