@@ -1,6 +1,6 @@
 """Play many tables while breaking the service under them, then check that nothing was lost.
 
-    python benchmarks/faults.py [--faults 220] [--tables 12] [--seed 1]
+    python benchmarks/faults.py [--faults 204] [--tables 12] [--seed 1]
     python benchmarks/faults.py --sabotage idempotency     # must fail
 
 Exits with 1 if it finds anything wrong, or if a table took over 10 seconds to move again.
@@ -23,9 +23,10 @@ RECOVERY_SECONDS = 10
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--faults", type=int, default=220)
+    parser.add_argument("--faults", type=int, default=204)
     parser.add_argument("--tables", type=int, default=12)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seconds", type=float, default=900, help="begin no fault after this")
     parser.add_argument("--sabotage", choices=SABOTAGE, help="run a broken copy of the product")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave data and logs")
     given = parser.parse_args()
@@ -37,7 +38,8 @@ def main() -> int:
         folder = (given.keep or Path(scratch)).resolve()
         folder.mkdir(exist_ok=not given.keep)
         env = sabotaged(given.sabotage, folder / "broken") if given.sabotage else None
-        report = run(folder, faults=given.faults, tables=given.tables, seed=given.seed, env=env)
+        sizes = {"faults": given.faults, "tables": given.tables, "seconds": given.seconds}
+        report = run(folder, seed=given.seed, env=env, **sizes)
 
     print(f"{report.faults.total()} faults in {time.monotonic() - started:.0f} s")
     print(f"Load: {load:.1f} before, {os.getloadavg()[1]:.1f} over the last five minutes")

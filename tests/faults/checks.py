@@ -63,10 +63,11 @@ def verify(log, receipt, key, folder):
     path, kept = folder / f"{log['table']}.json", folder / f"{log['table']}-receipt.json"
     path.write_text(json.dumps(log))
     kept.write_text(json.dumps(receipt))
-    output = io.StringIO()
+    output = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
     with redirect_stdout(output), redirect_stderr(output), pytest.raises(SystemExit) as ended:
         main(["verify", str(path), "--key", key, "--receipt", str(kept)])
-    return f"status {ended.value.code}: {output.getvalue()}" if ended.value.code else None
+    said = output.buffer.getvalue().decode()
+    return f"status {ended.value.code}: {said}" if ended.value.code else None
 
 
 def check_exports(ledger, settings):

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import httpx
@@ -26,6 +27,8 @@ class Site:
     cluster: Cluster
     apis: list
     projectors: list
+    # As they were copied to the second machine.
+    keys: Path
 
 
 @contextmanager
@@ -39,14 +42,15 @@ def two_machines(folder):
 
         waiting = start(first, "api", "--port", "0", "--wait-replicas", "1")
         assert waiting.url
-        shutil.copytree(first / "keys", second / "keys")
+        keys = shutil.copytree(first / "keys", folder / "keys")
+        shutil.copytree(keys, second / "keys")
         apis = [waiting, start(second, "api", "--port", "0")]
         projectors = [start(machine, "projector") for machine in (first, second)]
         start(second, "worker", "--queue", "bots")
         start(first, "worker", "--queue", "exports")
         start(first, "worker", "--queue", "notices")
         assert apis[1].url
-        yield Site(cluster, apis, projectors)
+        yield Site(cluster, apis, projectors, keys)
 
 
 def through(person, api):

@@ -29,6 +29,7 @@ class Faults:
             "kill the projector": lambda: self._kill("projector"),
             "kill the bots' worker": lambda: self._kill("bots"),
             "kill the exports' worker": lambda: self._kill("exports"),
+            "kill the notices' worker": lambda: self._kill("notices"),
             "kill Redis": lambda: self._kill("redis"),
             "tear the AOF": self._tear_aof,
             "kill everything": self._kill_everything,

@@ -1,5 +1,6 @@
 """One run: faults in bursts of one to four, each followed by a wait for every table to move."""
 
+import math
 import random
 import shutil
 import time
@@ -52,8 +53,9 @@ def sabotaged(name, folder):
     return {"PYTHONPATH": str(folder)}
 
 
-def run(folder, *, faults, tables, seed, env=None, only=None):
+def run(folder, *, faults, tables, seed, env=None, only=None, seconds=math.inf):
     """The seed fixes the faults and their order; deals and timing differ from run to run."""
+    deadline = time.monotonic() + seconds
     rng, weather, report = random.Random(seed), Weather(), Report()
     settings = Settings(data_dir=folder / "data")
     with Server(settings.data_dir, env=env) as server:
@@ -65,7 +67,8 @@ def run(folder, *, faults, tables, seed, env=None, only=None):
                 party.start()
             _recovery(parties, report)
             for burst in _bursts([name for name in known if name in (only or known)], faults, rng):
-                if report.findings or any(party.failure for party in parties):
+                has_failed = report.findings or any(party.failure for party in parties)
+                if has_failed or time.monotonic() > deadline:
                     break
                 with ExitStack() as stack:
                     for name in burst:
@@ -119,7 +122,7 @@ def _check_games(ledgers, settings, folder, report):
         if ledger.has_clock:
             ledger.host.send("PUT", f"/tables/{ledger.table}/pause", {"seconds": 3600})
     try:
-        eventually(lambda: checks.is_at_rest(settings))
+        eventually(lambda: checks.is_at_rest(settings), PATIENCE_SECONDS)
     except AssertionError:
         report.findings.append("Jobs or changes are left over.")
     for ledger in ledgers:

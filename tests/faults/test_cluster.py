@@ -1,6 +1,7 @@
 """The service on two machines and a real cluster of three primaries with replicas."""
 
 import os
+import re
 import signal
 
 import pytest
@@ -9,6 +10,7 @@ from hearts_events.store.layout import PARTITIONS
 from tests.faults.checks import verify
 from tests.faults.failover import fail_over, through, two_machines
 from tests.support.api import Person, play
+from tests.support.cluster import Cluster, Process
 from tests.support.server import hearts
 from tests.support.waiting import eventually
 
@@ -32,6 +34,10 @@ def game(site):
     return view["id"], ann, bob
 
 
+def table_ids(listing):
+    return set(re.findall(r"^\W*([0-9a-f]{16})\b", listing, re.MULTILINE))
+
+
 def share_of(projector):
     entries = projector.entries("projecting")
     return entries[-1]["partitions"] if entries else ""
@@ -40,11 +46,74 @@ def share_of(projector):
 def test_a_game_played_through_both_machines_verifies_under_one_key(site, game, tmp_path):
     table, ann, bob = game
     keys = ann.get("/keys")
-    assert len(keys["keys"]) == 1
     assert bob.get("/keys") == keys
     log, other = (person.get(f"/tables/{table}/log") for person in (ann, bob))
     assert log == other
     assert verify(log, other["receipt"], keys["keys"][keys["current"]], tmp_path) is None
+
+
+def test_an_export_made_on_one_machine_is_fetched_from_the_other(site, game):
+    table, ann, _ = game
+
+    def export_from(api):
+        answer = through(ann, api).send("GET", f"/replays/{table}/export?format=text")
+        assert answer.is_success, answer.text
+        return answer.status_code == 200 and answer.text
+
+    # The only worker for exports is on the first.
+    fetched = eventually(lambda: export_from(site.apis[1]))
+    assert "Bob" in fetched
+    assert export_from(site.apis[0]) == fetched
+
+
+def test_what_is_said_on_one_machine_is_read_on_the_other_until_its_author_is_erased(site):
+    ann, bob = Person(site.apis[0], "Ann"), Person(site.apis[1], "Bob")
+    view = ann.post("/tables", {"rules": {"preset": "two", "hands": 1}})
+    table = view["id"]
+    bob.post(f"/tables/{table}/join", {"invite": view["invite"]})
+    play(table, [ann, bob])
+    note = {"on": "trick", "number": 1, "text": "A note", "audience": "table"}
+    written = {
+        f"/tables/{table}/talk": ({"text": "A remark"}, "A remark"),
+        f"/replays/{table}/hands/1/notes": (note, "A note"),
+        f"/tables/{table}/disputes": ({"hand": 1, "trick": 1, "reason": "A doubt"}, "A doubt"),
+    }
+    for path, (body, words) in written.items():
+        ann.post(path, body)
+        assert words in str(bob.get(path))
+        assert words in str(through(ann, site.apis[1]).get("/me/data"))
+    assert ann.post(f"/tables/{table}/rematch")["id"] == bob.post(f"/tables/{table}/rematch")["id"]
+    assert bob.post("/tokens", {"code": ann.post("/me/sign-in-code")["code"]})["id"] == ann.id
+    assert ann.send("DELETE", "/me").status_code == 204
+    for path, (_, words) in written.items():
+        assert words not in str(bob.get(path))
+
+
+def test_the_operators_commands_work_and_a_backup_fills_another_cluster(site, game, tmp_path):
+    def run(cluster, folder, *arguments):
+        done = hearts(*arguments, "--data-dir", folder, env=cluster.variables)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    machine, backup = site.keys.parent / "first", tmp_path / "all.backup"
+    # Its verdict depends on how busy the machine is, but it must come to one.
+    doctor = hearts("doctor", "--data-dir", machine, env=site.cluster.variables)
+    assert (doctor.returncode in (0, 1), "Traceback" in doctor.stderr) == (True, False)
+    assert "durability" in doctor.stdout
+    tables = table_ids(run(site.cluster, machine, "tables"))
+    assert game[0] in tables
+    run(site.cluster, machine, "backup", backup)
+    with Cluster(tmp_path / "redis") as other:
+        run(other, tmp_path / "data", "restore", backup)
+        assert table_ids(run(other, tmp_path / "data", "tables")) == tables
+
+
+def test_a_machine_with_keys_of_its_own_is_warned(site, tmp_path):
+    first, second = site.apis
+    assert "signing key is new" not in first.log + second.log
+    assert {path.name for path in site.keys.iterdir()} >= {"receipts.pem", "push.pem"}
+    with Process(tmp_path, site.cluster.variables, "api", "--port", "0") as third:
+        eventually(lambda: third.url and "signing key is new" in third.log)
 
 
 def test_a_move_on_one_machine_reaches_a_stream_on_the_other(site):

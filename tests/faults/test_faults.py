@@ -8,9 +8,9 @@ pytestmark = pytest.mark.slow
 
 
 def test_through_every_kind_of_fault_nothing_is_lost_and_every_table_moves_again(tmp_path):
-    report = run(tmp_path, faults=11, tables=6, seed=1)
+    report = run(tmp_path, faults=12, tables=6, seed=1)
     assert report.findings == []
-    assert len(report.faults) == 11
+    assert len(report.faults) == 12
     assert report.moves > 0
     assert "Truncating the AOF" in (tmp_path / "server.log").read_text()
 

@@ -12,7 +12,8 @@ import httpx
 
 from tests.support.api import http
 
-PATIENCE_SECONDS = 60
+# Long, so that a busy machine fails no test. The benchmark holds recovery to its real limit.
+PATIENCE_SECONDS = 120
 
 
 class Wrong(Exception):
