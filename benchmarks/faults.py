@@ -25,6 +25,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--faults", type=int, default=204)
     parser.add_argument("--tables", type=int, default=12)
+    parser.add_argument("--burst", type=int, default=4, help="the most faults at once")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=900, help="begin no fault after this")
     parser.add_argument("--sabotage", choices=SABOTAGE, help="run a broken copy of the product")
@@ -39,7 +40,7 @@ def main() -> int:
         folder.mkdir(exist_ok=not given.keep)
         env = sabotaged(given.sabotage, folder / "broken") if given.sabotage else None
         sizes = {"faults": given.faults, "tables": given.tables, "seconds": given.seconds}
-        report = run(folder, seed=given.seed, env=env, **sizes)
+        report = run(folder, seed=given.seed, env=env, burst=given.burst, **sizes)
 
     print(f"{report.faults.total()} faults in {time.monotonic() - started:.0f} s")
     print(f"Load: {load:.1f} before, {os.getloadavg()[1]:.1f} over the last five minutes")

@@ -1,4 +1,4 @@
-"""One run: faults in bursts of one to four, each followed by a wait for every table to move."""
+"""One run: faults in bursts, each followed by a wait for every table to move."""
 
 import math
 import random
@@ -53,7 +53,7 @@ def sabotaged(name, folder):
     return {"PYTHONPATH": str(folder)}
 
 
-def run(folder, *, faults, tables, seed, env=None, only=None, seconds=math.inf):
+def run(folder, *, faults, tables, seed, env=None, only=None, seconds=math.inf, burst=4):
     """The seed fixes the faults and their order; deals and timing differ from run to run."""
     deadline = time.monotonic() + seconds
     rng, weather, report = random.Random(seed), Weather(), Report()
@@ -66,16 +66,16 @@ def run(folder, *, faults, tables, seed, env=None, only=None, seconds=math.inf):
             for party in parties:
                 party.start()
             _recovery(parties, report)
-            for burst in _bursts([name for name in known if name in (only or known)], faults, rng):
+            for names in _bursts([it for it in known if it in (only or known)], faults, burst, rng):
                 has_failed = report.findings or any(party.failure for party in parties)
                 if has_failed or time.monotonic() > deadline:
                     break
                 with ExitStack() as stack:
-                    for name in burst:
+                    for name in names:
                         stack.enter_context(known[name]())
                     time.sleep(rng.uniform(0.2, 1.2))
-                report.faults.update(burst)
-                report.recoveries.append((_recovery(parties, report), burst))
+                report.faults.update(names)
+                report.recoveries.append((_recovery(parties, report), names))
                 # Until it has started, a process that dies ends the server.
                 eventually(lambda: "ready at" in server.output, PATIENCE_SECONDS)
         finally:
@@ -94,13 +94,13 @@ def run(folder, *, faults, tables, seed, env=None, only=None, seconds=math.inf):
     return report
 
 
-def _bursts(names, count, rng):
+def _bursts(names, count, most, rng):
     """Every fault comes once before any comes again."""
     while count:
         deck = rng.sample(names, min(count, len(names)))
         count -= len(deck)
         while deck:
-            size = rng.randint(1, 4)
+            size = rng.randint(1, most)
             yield sorted(deck[:size], key=names.index)
             del deck[:size]
 

@@ -76,10 +76,10 @@ def test_what_is_said_on_one_machine_is_read_on_the_other_until_its_author_is_er
     written = {
         f"/tables/{table}/talk": ({"text": "A remark"}, "A remark"),
         f"/replays/{table}/hands/1/notes": (note, "A note"),
-        f"/tables/{table}/disputes": ({"hand": 1, "trick": 1, "reason": "A doubt"}, "A doubt"),
+        f"/tables/{table}/disputes/1": ({"hand": 1, "trick": 1, "reason": "A doubt"}, "A doubt"),
     }
     for path, (body, words) in written.items():
-        ann.post(path, body)
+        ann.post(path.removesuffix("/1"), body)
         assert words in str(bob.get(path))
         assert words in str(through(ann, site.apis[1]).get("/me/data"))
     assert ann.post(f"/tables/{table}/rematch")["id"] == bob.post(f"/tables/{table}/rematch")["id"]
@@ -172,7 +172,8 @@ def test_failover_to_a_lagging_replica_loses_moves_only_where_it_was_not_waited_
     waiting, hasty = fail_over(site, lagging=True)
     assert waiting.acknowledged > 0
     assert waiting.lost == 0
-    assert hasty.lost >= 20
+    # Ten at each of two tables, of which the first may have got through just in time.
+    assert hasty.lost >= 18
     for process in (*site.apis, *site.projectors):
         assert process.child.running
         assert "Traceback" not in process.log
