@@ -6,14 +6,14 @@ import { keep, recall } from "../kept.js";
 import { when } from "../time.js";
 import { drawIfChanged, here, redraw, table } from "./state.js";
 
-/** @typedef {{id: string, player: string, at: string, text: string}} Message */
+/** @typedef {{id: string, player: string, at: string, text: string, from_server: boolean}} Message */
 
 const READ = `read:${table.latest.id}`;
 /** @type {{messages: Message[], names: Record<string, string>} | null} */
 let talk = null;
 let asked = 0;
 
-const isMine = (/** @type {Message} */ said) => said.player === table.latest.seats[table.latest.seat ?? 0].player;
+const isMine = (/** @type {Message} */ said) => !said.from_server && said.player === table.latest.seats[table.latest.seat ?? 0].player;
 
 export async function hearTalk() {
   const mine = ++asked;
