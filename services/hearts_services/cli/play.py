@@ -10,7 +10,7 @@ from cyclopts import Parameter
 from hearts_engine import Malformed
 from hearts_services.client import Client
 from hearts_services.errors import CommandError
-from hearts_services.terminal.lobby import follow, read_link, run_lobby, sign_in
+from hearts_services.terminal.lobby import follow, read_link, redeem, run_lobby, sign_in
 from hearts_services.terminal.profile import Profile
 from hearts_services.terminal.screen import Quit
 from hearts_services.terminal.table import Sitting
@@ -52,6 +52,8 @@ def play(
     url = _checked(server or (invitation and invitation.server) or kept.last_server or _LOCAL)
     with Client(url) as client, suppress(Quit):
         _require_answer(client)
+        if code:
+            redeem(client, kept, code)
         sign_in(client, kept, name, invitation)
         if invitation:
             Sitting(client, kept, follow(client, invitation)).run()

@@ -38,7 +38,14 @@ def read_link(text: str) -> Link:
     return Link(found[1], found[2], found[3])
 
 
-def sign_in(client: Client, profile: Profile, name: str | None, link: Link | None = None) -> None:
+def redeem(client: Client, profile: Profile, code: str) -> None:
+    """Becomes the player whose sign-in code or link this is."""
+    _, is_link, key = code.partition("?key=")
+    answer = client.call("POST", "/tokens", {"key": key} if is_link else {"code": code})
+    profile.keep(client.url, answer["token"])
+
+
+def sign_in(client: Client, profile: Profile, name: str | None, link: Link | None) -> None:
     client.token = profile.account(client.url).token
     try:
         me = client.call("GET", "/me")
