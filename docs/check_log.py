@@ -117,4 +117,4 @@ if __name__ == "__main__":
         sys.exit(f"{mismatch}.")
     except (OSError, ValueError, LookupError, TypeError, NameError) as error:
         sys.exit(f"That is not a whole log: {error!r}")
-    print(f"The chain, the commitments and {count} deals check out. The head is {last}.")
+    print(f"The chain, the commitments and the deals ({count}) check out. The head is {last}.")

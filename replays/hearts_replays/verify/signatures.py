@@ -42,7 +42,7 @@ def wrong_receipt(
         return Failure(
             "restore",
             None,
-            f"{about} was lost in a declared restore, if it is older than that: event {lost[-1]}"
+            f"{about} was lost in a declared restore, if you had it by then: event {lost[-1]}"
             " says that the table came back from a backup. Nothing proves that it had to.",
         )
     if receipt.seq > len(log.events):

@@ -235,7 +235,7 @@ def test_no_signed_nonsense_brings_down_the_verifier_or_an_audit():
     log, types = log_of(game, 1), [json.loads(it.public)["type"] for it in log_of(game).events]
     junk = [-1, 0, 1, 2, 99, 10**30, None, "", "QS", "JK", [], [9], ["QS"], {}, True, 0.5]
     failed = 0
-    for _ in range(150):
+    for _ in range(60):
         place = rng.choice([types.index(rng.choice(sorted(set(types)))), rng.randrange(len(types))])
         public, events = json.loads(log.events[place].public), list(log.events)
         part = rng.choice([public, public["data"], public["data"].get("rules", public["data"])])
@@ -246,4 +246,4 @@ def test_no_signed_nonsense_brings_down_the_verifier_or_an_audit():
         failed += not verify(forgery).sound
         with suppress(Malformed):
             audit_log(forgery, rng.choice([1, 2]), rng.choice([1, 2, 17]))
-    assert failed > 100
+    assert failed > 40

@@ -155,7 +155,7 @@ def test_remedies_reach_the_sheet_the_files_and_the_statistics_and_the_log_check
     assert verified.returncode == 0, verified.stdout + verified.stderr
     assert f"Events 1 to {early['seq']} have not changed" in verified.stdout
     second = subprocess.run([sys.executable, "-I", SECOND_CHECKER, log], capture_output=True)
-    assert f"4 deals check out. The head is {saved['log']['receipt']['head']}" in str(second.stdout)
+    assert f"(4) check out. The head is {saved['log']['receipt']['head']}" in str(second.stdout)
     offline = hearts("audit", log, "--dispute", 1, "--json")
     assert json.loads(offline.stdout) == ann.get(f"{here}/disputes/1")["findings"]
 

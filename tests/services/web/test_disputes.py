@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.replays.audit.test_records import REVOKE
@@ -52,6 +53,7 @@ def test_a_dispute_goes_from_its_opening_to_a_remedy(server, visit):
     assert replay.value.status == 200
 
 
+@pytest.mark.slow
 def test_an_arbiter_is_named_from_the_pages_and_voids_a_hand(server, visit):
     made, (ann, bo) = table_of(server, "Ann", "Bo")
     here = f"/tables/{made['id']}"
