@@ -1,11 +1,13 @@
 """Replaying hands: their positions, other lines of play, analysis and exports."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import msgspec
 from litestar import Response, Router, get, post
 from litestar.di import Provide
 from litestar.openapi import ResponseSpec
+from litestar.openapi.spec import OpenAPIMediaType, OpenAPIResponse, Operation, Schema
 from litestar.params import Dependency, Parameter
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -53,6 +55,15 @@ class AnalysisProgress(Struct):
 
 
 _LATER = {202: ResponseSpec(Pending, description="A worker has yet to finish. Ask again.")}
+
+
+@dataclass
+class _GivesAFile(Operation):
+    def __post_init__(self) -> None:
+        content = {kind.media_type: OpenAPIMediaType(Schema()) for kind in KINDS.values()}
+        self.responses = (self.responses or {}) | {
+            "200": OpenAPIResponse("The file.", None, content)
+        }
 
 
 async def open_replay(request: Call, id: ReplayId, spectator: Spectator = None) -> Opened:
@@ -116,7 +127,7 @@ async def start_analysis(request: Call, opened: Reading, hand: Chosen) -> Analys
     return await _analysis(request, opened, hand)
 
 
-@get("/export", responses=_LATER, opt=_LIMIT, media_type="*/*")
+@get("/export", responses=_LATER, opt=_LIMIT, operation_class=_GivesAFile)
 async def export_game(request: Call, opened: Reading, format: Format = "json") -> Response[bytes]:
     """All of the hands in one file, with the notes that you may see now."""
     return await _export(request, opened, format, "hearts-game")
@@ -126,7 +137,7 @@ async def export_game(request: Call, opened: Reading, format: Format = "json") -
     "/hands/{number:int}/export",
     responses=_LATER,
     opt=_LIMIT,
-    media_type="*/*",
+    operation_class=_GivesAFile,
 )
 async def export_hand(
     request: Call, opened: Reading, hand: Chosen, format: Format = "json"

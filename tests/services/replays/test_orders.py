@@ -9,9 +9,12 @@ from hearts_services.replays.exports import contents_of, export_order
 from hearts_services.replays.notes import NewNote
 from hearts_services.replays.orders import LEASE_SECONDS, Analyse, order_id
 from hearts_services.replays.shares import Share
+from hearts_services.settings import Settings
 from hearts_services.tables.access import Visitor
+from hearts_services.wiring import open_services
 from hearts_services.workers.orders import fill_order
 from tests.services.replays.hands import FRIDAY, SHORT
+from tests.support.cluster import Cluster
 from tests.support.services import make_moves, open_full_table
 
 pytestmark = pytest.mark.anyio
@@ -129,3 +132,21 @@ async def test_replaying_and_exporting_leave_no_lasting_key(services):
     new = set(await services.redis.keys()) - before
     assert new
     assert min([await services.redis.ttl(key) for key in new]) > 0
+
+
+@pytest.mark.slow
+async def test_every_store_of_replays_works_on_a_cluster(tmp_path):
+    with Cluster(tmp_path) as cluster:
+        settings = Settings(redis_url=cluster.nodes[0].url, data_dir=tmp_path)
+        async with open_services(settings) as services:
+            replays, (ann, _) = services.replays, await services.players.sign_up("Ann")
+            id = await replays.upload(ann, f"{FRIDAY}\n---\nHand: 1\n{FRIDAY}".encode())
+            await annotate(services, id, ann, "Sharded")
+            await replays.shares.make(Share(owner=ann, source=id))
+            order = await ordered_export(services, id, ann)
+            await work(services)
+            assert b"Sharded" in (await replays.orders.progress(order)).result
+            await replays.delete_upload(id, ann)
+            assert (await replays.orders.progress(order)).state == "none"
+            assert await replays.personal_data(ann) == {"notes": [], "links": [], "uploads": {}}
+            await replays.erase(ann)

@@ -2,6 +2,7 @@
 
 import { api } from "../api.js";
 import { el, fill, messageOf, toast } from "../dom.js";
+import { linkBox } from "../sharing.js";
 import { lineTo } from "./model.js";
 import { pictureOf } from "./picture.js";
 import { rawApi } from "./raw.js";
@@ -63,7 +64,7 @@ export function openSharing(viewer) {
   async function makeLink() {
     const { url, token } = await api("POST", gamePath("/links"), hand);
     made.dataset.token = token;
-    fill(made, copyable("Link for anyone", viewer ? `${url}/hands/${about.number}?${place}` : url));
+    fill(made, linkBox("Link for anyone", viewer ? `${url}/hands/${about.number}?${place}` : url, "A replay of Hearts:"));
     await refresh();
   }
   /** @param {Viewer} from @param {number} seat */
@@ -72,7 +73,7 @@ export function openSharing(viewer) {
     const problem = { seat, at, play, line: from.isAstray() ? lineTo(from.played, from.frame) : null };
     const { url, token } = await api("POST", gamePath("/links"), { ...hand, problem });
     posed.dataset.token = token;
-    fill(posed, copyable("Link to the problem", url), problemForms(await api("GET", `/problems/${token}`)));
+    fill(posed, linkBox("Link to the problem", url, "What would you do here?"), problemForms(await api("GET", `/problems/${token}`)));
     await refresh();
   }
 
@@ -80,7 +81,7 @@ export function openSharing(viewer) {
   if (viewer) {
     const here = handLink(about.number ?? 1);
     const who = !about.canWrite ? "" : about.isTable ? ", for this table" : ", for you alone";
-    parts.push(el("h3", {}, `This position${who}`), copyable("Link to this position", `${here}${here.includes("?") ? "&" : "?"}${place}`));
+    parts.push(el("h3", {}, `This position${who}`), linkBox("Link to this position", `${here}${here.includes("?") ? "&" : "?"}${place}`));
   }
   if (about.canWrite) {
     const what = viewer ? "this hand" : "every finished hand, now and later,";
@@ -93,7 +94,7 @@ export function openSharing(viewer) {
     parts.push(
       el("h3", {}, "As a problem"),
       hint("Shows one seat's view up to here: no other cards, no notes, and nothing that came later."),
-      el("div", { class: "copyable" }, seat, action("Make a problem", () => pose(viewer, Number(seat.value)))),
+      el("div", { class: "beside" }, seat, action("Make a problem", () => pose(viewer, Number(seat.value)))),
       posed,
     );
   }

@@ -33,12 +33,9 @@ export function action(label, work, look = "") {
   return button;
 }
 
-/** Text to copy, on one line or several. @param {string} label @param {string} text */
+/** Lines of text to copy. @param {string} label @param {string} text */
 export function copyable(label, text) {
-  const rows = text.split("\n").length;
-  const attributes = { readonly: true, "aria-label": label, class: "code small" };
-  const box = rows > 1 ? el("textarea", { ...attributes, rows: Math.min(rows, 10), wrap: "off" }) : el("input", attributes);
-  box.value = text;
+  const box = el("textarea", { readonly: true, "aria-label": label, class: "code", rows: 8, wrap: "off" }, text);
   async function copy() {
     box.select();
     // Over plain HTTP, a page has only the old way.
@@ -46,7 +43,7 @@ export function copyable(label, text) {
     else document.execCommand("copy");
     toast("Copied.");
   }
-  return el("div", { class: "copyable" }, box, action("Copy", copy));
+  return el("div", { class: "stack tight" }, box, action("Copy the text", copy));
 }
 
 /** @param {Blob} blob @param {string} name */

@@ -66,7 +66,7 @@ export function makeWhatIf(viewer) {
       "div",
       { class: "stack tight" },
       el("p", { class: "small muted" }, viewer.sees(seat) ? ask : `${viewer.study.names[seat]} is to play.`),
-      el("div", { class: "copyable" }, chooser, action("Bots finish", () => play(soFar(), null, bots || LEVELS[0]))),
+      el("div", { class: "beside" }, chooser, action("Bots finish", () => play(soFar(), null, bots || LEVELS[0]))),
     );
   }
 
