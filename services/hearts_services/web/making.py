@@ -1,11 +1,13 @@
 """The form that makes a table, and what its choices come to."""
 
+import re
 from itertools import groupby
 from typing import Annotated
 
 from litestar import Router, get, post
 from msgspec import Meta, Struct
 
+from hearts_engine.errors import Malformed
 from hearts_engine.explain import OPTIONS, Explanation, explain, presets_for
 from hearts_engine.options import read_options, write_option
 from hearts_engine.presets import make_rules, parse_rules
@@ -49,8 +51,16 @@ async def new_table_page(request: Call) -> Page:
 
 @post("/tables/new", status_code=200)
 async def preview_table(data: Draft) -> Preview:
-    rules = parse_rules(read_options(data.options) | {"preset": data.preset})
+    try:
+        rules = parse_rules(read_options(data.options) | {"preset": data.preset})
+    except Malformed as error:
+        raise Malformed(re.sub(r"`(\w+)`", _title, str(error))) from None
     return Preview(in_words(rules), pace.estimate(rules, min(data.people, rules.players))._asdict())
+
+
+def _title(name: re.Match[str]) -> str:
+    """An option as the form labels it."""
+    return f'"{OPTIONS[name[1]].title}"' if name[1] in OPTIONS else name[1]
 
 
 def _as_typed(preset: Explanation) -> dict[str, str]:

@@ -53,4 +53,5 @@ def test_a_spectators_page_holds_no_card_and_no_secret(server):
 def test_house_rules_that_cannot_be_played_are_explained(server):
     draft = {"preset": "standard", "options": ["remove=2c"], "people": 4}
     answer = http.post(f"{server.url}/tables/new", json=draft)
-    assert (answer.status_code, "leave 3 over" in answer.json()["detail"]) == (400, True)
+    assert answer.status_code == 400
+    assert 'leave 3 over. Choose a "Kitty"' in answer.json()["detail"]

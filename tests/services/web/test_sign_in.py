@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hearts_services.links import public_link, works_only_here
+from hearts_services.problems import NotSignedIn
 from hearts_services.settings import Settings
 from tests.support.api import Person, http, ok
 from tests.support.browser import assert_accessible
@@ -32,6 +33,30 @@ def test_a_link_works_until_it_is_replaced_or_revoked(server):
     assert sign_in(server, key=first).status_code == 401
     ok(ann.send("DELETE", "/me/sign-in-link"))
     assert sign_in(server, key=second).status_code == 401
+
+
+@pytest.mark.anyio
+async def test_a_brief_link_works_once_and_leaves_the_lasting_one_alone(services):
+    players = services.players
+    player, _ = await players.sign_up("Ann")
+    lasting = (await players.issue_link(player)).partition("key=")[2]
+    brief = (await players.issue_link(player, 60)).partition("key=")[2]
+    assert (await players.sign_in_by_link(brief))[0] == player
+    with pytest.raises(NotSignedIn):
+        await players.sign_in_by_link(brief)
+    assert await players.link_owner(lasting) == player
+
+
+@pytest.mark.anyio
+async def test_nothing_is_left_of_an_erased_player(services):
+    players = services.players
+    player, _ = await players.sign_up("Ann")
+    await players.issue_code(player)
+    await players.issue_link(player, 60)
+    await players.erase(player)
+    with pytest.raises(NotSignedIn):
+        await players.rename(player, "Ann")
+    assert await services.redis.keys() == []
 
 
 def test_a_link_is_no_token_and_a_token_is_no_link(server):

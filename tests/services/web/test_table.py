@@ -247,7 +247,11 @@ def test_a_spectator_follows_play_and_holds_no_cards(visit, server):
 
 
 @pytest.mark.slow
-def test_a_receipt_is_kept_and_a_history_that_contradicts_it_is_reported(visit, server):
+@pytest.mark.parametrize(
+    ("instead", "warning"),
+    [("CardsPassed", "contradicts a receipt"), ("Restored", "restored from a backup")],
+)
+def test_a_history_that_contradicts_the_kept_receipt_is_reported(visit, server, instead, warning):
     table, people = seat_people(server)
     page = at_table(visit, people[0], table)
     with page.expect_response("**/moves") as answer:
@@ -260,11 +264,12 @@ def test_a_receipt_is_kept_and_a_history_that_contradicts_it_is_reported(visit, 
 
     def rewritten(route):
         told = route.fetch().text().replace(receipt["head"], "0" * 64)
+        told = re.sub(r'"CardsPassed","at":"\d+', f'"{instead}","at":"2999', told)
         route.fulfill(body=told, content_type="application/json")
 
     page.route("**/events?*", rewritten)
     page.reload()
-    expect(page.locator("#banners")).to_contain_text("contradicts a receipt")
+    expect(page.locator("#banners")).to_contain_text(warning)
     with page.expect_download() as saved:
         page.get_by_role("button", name="Download the contradicted receipt").click()
     assert json.loads(Path(saved.value.path()).read_text()) == receipt

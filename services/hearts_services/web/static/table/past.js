@@ -51,7 +51,7 @@ function scoreSheet({ lines, remedies, totals }) {
   const moon = lines.some(({ shooter }) => shooter !== null) ? " ☾ marks a moon." : "";
   return [
     el("div", { class: "scroll sheet", tabindex: 0, role: "group", "aria-label": "Score sheet" }, sheet),
-    el("p", { class: "muted small" }, `The lowest score wins, ${end}.${moon}`),
+    el("p", { class: "muted small" }, `The game ends ${end}, and the lowest score wins.${moon}`),
     lines.length > 0 && el("a", { class: "button", href: address(here("/replay")) }, "Replays, chart and exports"),
   ];
 }
