@@ -53,7 +53,12 @@ async def invitation_page(request: Call, id: str, invite: str = "") -> Page:
         request,
         "join.html",
         signed_in=request.user is not None,
-        offer={"id": id, "invite": invite, "commitment": table.commitment},
+        offer={
+            "id": id,
+            "invite": invite,
+            "commitment": table.commitment,
+            "arbiter": table.arbiter,
+        },
         host=names[table.host],
         arbiter=names.get(table.arbiter or ""),
         seats=seat_views(table, names),

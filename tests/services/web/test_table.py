@@ -7,8 +7,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.services.web.hands import LEGAL, at_table, cards_in_hand, in_step, move, on_turn
-from tests.support.api import Person, play, seat_people
+from tests.services.web.hands import (
+    LEGAL,
+    at_table,
+    cards_in_hand,
+    in_step,
+    is_asked,
+    move,
+    on_turn,
+)
+from tests.support.api import Person, first_legal, play, seat_people
 from tests.support.browser import DESKTOP, HOME_NETWORK, assert_accessible
 from tests.support.waiting import eventually
 
@@ -289,3 +297,58 @@ def test_display_options_are_remembered(visit, server):
     page.goto("/account")
     colours = "all => all.map(it => getComputedStyle(it).color)"
     assert len(set(page.locator("#sample .card").evaluate_all(colours))) == 4
+
+
+@pytest.mark.slow
+def test_a_trick_that_twins_cancel_is_shown_as_held(visit, server):
+    def twin_if_held(view):
+        twins = [it for it in (view["trick"] or {}).get("cards", []) if it in view["legal"]]
+        return {"type": "play", "card": twins[0]} if twins else first_legal(view)
+
+    table, people = seat_people(server, 2, {"preset": "two", "decks": 2, "target": 1000})
+    view = play(table, people, lambda view: bool(view["held"]), twin_if_held)
+    page = at_table(visit, on_turn(view, people), table)
+    expect(page.locator(".pile")).to_have_text("2 held")
+    expect(page.locator("#detail")).to_contain_text("the next winner takes it too")
+
+
+@pytest.mark.slow
+def test_bots_cards_are_shown_one_at_a_time(visit, server):
+    table, people = seat_people(server, 1, bots=["easy"] * 3)
+    play(table, people, lambda view: view["phase"] == "playing")
+    page = at_table(visit, people[0], table)
+    page.evaluate(
+        """() => { window.atOnce = [];
+        new MutationObserver(all => atOnce.push(all.filter(it => it.addedNodes.length).length))
+          .observe(spoken, {childList: true}) }"""
+    )
+    while len(page.evaluate("atOnce")) < 6:
+        eventually(lambda: is_asked(page))
+        move(page)
+    assert set(page.evaluate("atOnce")) == {1}
+
+
+@pytest.mark.slow
+def test_a_move_made_by_the_clock_is_explained(visit, server):
+    table, (ann, _) = seat_people(server, 2, "two", turn_seconds=2)
+    page = visit(f"/tables/{table}", ann)
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_role("button", name="What happened").click()
+    expect(page.locator("#story-lines")).to_contain_text("Time ran out for you, so a bot moved")
+
+
+@pytest.mark.slow
+def test_every_link_on_a_players_pages_leads_somewhere(visit, server):
+    table, people = seat_people(server, rules={"hands": 2})
+    play(table, people, lambda view: view["hand"] == 2 and bool(view["tricks"]))
+    page = at_table(visit, people[0], table)
+    for sheet in ["Menu", "Last trick", "Scores"]:
+        page.get_by_role("button", name=sheet).click()
+        expect(page.locator("dialog[open] a").first).to_be_visible()
+        page.keyboard.press("Escape")
+    links = set(page.evaluate("[...document.links].map(it => it.href)"))
+    for path in ["/", "/account"]:
+        page.goto(path)
+        links |= set(page.evaluate("[...document.links].map(it => it.href)"))
+    assert len(links) > 10
+    assert {link for link in links if not page.request.get(link).ok} == set()

@@ -28,9 +28,9 @@ export async function makeTable(table) {
   await enter(await api("POST", `/tables/${view.id}/nonce`, nonceFor(view)));
 }
 
-/** Joins a table, and goes to it. @param {{id: string, invite: string, commitment: string}} offer */
+/** Joins a table, and goes to it. @param {{id: string, invite: string, commitment: string, arbiter?: string | null}} offer */
 export async function joinTable(offer) {
-  await enter(await api("POST", `/tables/${offer.id}/join`, { invite: offer.invite, ...nonceFor(offer) }));
+  await enter(await api("POST", `/tables/${offer.id}/join`, { invite: offer.invite, arbiter: offer.arbiter, ...nonceFor(offer) }));
 }
 
 /** Someone alone with bots has nobody to wait for. @param {import("./table/shapes.js").View} view */
