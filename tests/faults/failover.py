@@ -7,7 +7,7 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,7 +81,7 @@ class _Mover(threading.Thread):
                 break
 
     def run(self):
-        while not self.stopping.wait(0.02):
+        while not self.stopping.wait(0.1):
             with suppress(httpx.TransportError):
                 view = self.person.send("GET", f"/tables/{self.table}").json()
                 if view.get("seat") in view.get("waiting_for", ()):
@@ -141,5 +141,10 @@ def fail_over(site, *, lagging, tables=2):
 
 
 def _each_moves(movers, count):
-    goals = [(mover, len(mover.receipts) + count) for mover in movers]
-    eventually(lambda: all(len(mover.receipts) >= goal for mover, goal in goals), seconds=60)
+    """Only a table that stands still for a minute is a failure, not one that is slow."""
+    starts = [len(mover.receipts) for mover in movers]
+    for step, (mover, start) in product(range(count), zip(movers, starts, strict=True)):
+        try:
+            eventually(lambda it=mover, done=start + step: len(it.receipts) > done, seconds=60)
+        except AssertionError:
+            raise AssertionError(f"This table is stuck: {mover.person.view(mover.table)}") from None

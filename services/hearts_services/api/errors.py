@@ -55,6 +55,9 @@ def explain_failure(request: Request[Any, Any, Any], error: Exception) -> tuple[
             return 400, " ".join(map(_fault, faults[:3]))
         case HTTPException(status_code=413):
             return 413, f"The body is too large. Most calls take {LARGEST_BODY // 1024} KB."
+        # Litestar counts this as the server's own failure.
+        case HTTPException(detail="client disconnected prematurely"):
+            return 400, "The connection closed before the whole request had come."
         case HTTPException() if error.status_code < 500:
             return error.status_code, error.detail
         case OutOfMemoryError():
