@@ -1,6 +1,7 @@
 """The OpenAPI document, at /schema/openapi.json."""
 
 import re
+from datetime import datetime
 from importlib.metadata import version
 from typing import Any
 
@@ -10,6 +11,7 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityRequirement, SecurityScheme
 
+from hearts_engine.table.events import Origin
 from hearts_services.api.errors import MEDIA_TYPE, ProblemDocument
 
 # For a route that needs no token, or can do without one.
@@ -30,6 +32,16 @@ _PROBLEMS = {
 _ONLY_FOR_CHANGES = ("409", "413", "422")
 
 
+class Event(msgspec.Struct):
+    """It also has the fields of its `type` that your seat may see. See docs/format.md."""
+
+    seq: int
+    type: str
+    at: datetime
+    origin: Origin
+    hash: str
+
+
 def openapi_config() -> OpenAPIConfig:
     return OpenAPIConfig(
         title="Hearts",
@@ -45,11 +57,15 @@ def openapi_config() -> OpenAPIConfig:
 
 
 class _Corrected(JsonRenderPlugin):
-    """Puts right what Litestar assumes of errors, optional bodies and tuples."""
+    """Puts right what Litestar assumes of errors, events, optional bodies and tuples."""
 
     def render(self, request: Request[Any, Any, Any], openapi_schema: dict[str, Any]) -> bytes:
         document = _with_plain_tuples(openapi_schema)
-        document["components"]["schemas"] |= msgspec.json.schema(ProblemDocument)["$defs"]
+        schemas = document["components"]["schemas"]
+        schemas |= msgspec.json.schema_components([ProblemDocument, Event])[1]
+        schemas["EventPage"]["properties"]["events"]["items"] = {
+            "$ref": "#/components/schemas/Event"
+        }
         for path in document["paths"].values():
             for method, operation in path.items():
                 _correct(method, operation)

@@ -23,6 +23,12 @@ def test_only_the_api_is_in_it(document):
     assert [path for path in document["paths"] if not path.startswith("/api/v1/")] == ["/ready"]
 
 
+def test_it_says_what_every_event_has(document):
+    schemas = document["components"]["schemas"]
+    assert schemas["EventPage"]["properties"]["events"]["items"]["$ref"].endswith("/Event")
+    assert schemas["Event"]["required"] == ["seq", "type", "at", "origin", "hash"]
+
+
 def test_real_answers_fit_the_document(server, document):
     table, people = seat_people(server, 3, {"preset": "three-kitty", "kitty": "exchange"})
     play(table, people, until=lambda view: view["hand"] == 2 and len(view["tricks"]) == 2)
@@ -33,7 +39,11 @@ def test_real_answers_fit_the_document(server, document):
             continue
         answer = http.get(url, headers=people[0].headers)
         media_type = answer.headers["content-type"].partition(";")[0]
-        described = operations["get"]["responses"][str(answer.status_code)]["content"][media_type]
+        content = operations["get"]["responses"].get(str(answer.status_code), {}).get("content", {})
+        assert media_type in content, (
+            f"{path} gave {answer.status_code} {media_type}: {answer.text}"
+        )
+        described = content[media_type]
         if media_type.endswith("json"):
             schema = described["schema"] | {"components": document["components"]}
             jsonschema.validate(json.loads(answer.content), schema)
