@@ -44,6 +44,10 @@ def play(
     profile
         Where your tokens and receipts are kept. Default: in your configuration folder.
     """
+    try:
+        f"{name}{code}".encode()
+    except UnicodeError:
+        raise CommandError("--name and --code must be text in this terminal's encoding.") from None
     kept = Profile(profile)
     try:
         invitation = read_link(link) if link else None

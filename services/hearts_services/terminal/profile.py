@@ -1,10 +1,12 @@
 """What the terminal client keeps between runs: for each server, a token and the latest receipts."""
 
+import json
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import platformdirs
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from hearts_events.receipts import Receipt
 from hearts_services.errors import CommandError
@@ -12,14 +14,15 @@ from hearts_services.files import write_whole
 
 
 class Account(Struct):
-    token: str | None = None
+    token: Annotated[str, Meta(pattern=r"\A[!-~]+\Z")] | None = None
     # By table.
     receipts: dict[str, Receipt] = field(default_factory=dict)
 
 
 class _Saved(Struct):
+    # Required, so that some other JSON file is never taken for a profile and written over.
+    servers: dict[str, Account]
     last_server: str | None = None
-    servers: dict[str, Account] = field(default_factory=dict)
 
 
 class Profile:
@@ -49,9 +52,11 @@ class Profile:
 
     def _read(self) -> _Saved:
         try:
-            return msgspec.json.decode(self.path.read_text("utf-8-sig"), type=_Saved)
+            data = self.path.read_bytes()
+            text = data.decode(json.detect_encoding(data))
+            return msgspec.json.decode(text, type=_Saved) if text.strip() else _Saved({})
         except FileNotFoundError:
-            return _Saved()
+            return _Saved({})
         except OSError as error:
             raise CommandError(f"Cannot read {self.path}: {error.strerror}.") from None
         except (msgspec.DecodeError, UnicodeDecodeError) as error:

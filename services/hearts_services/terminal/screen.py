@@ -24,9 +24,17 @@ def say(*lines: str, style: str = "") -> None:
 def ask(prompt: str) -> str:
     try:
         answer = input(prompt).strip()
+        answer.encode()
     except (EOFError, KeyboardInterrupt):
         print()
         raise Quit from None
+    except UnicodeError:
+        say("That is not text in this terminal's encoding. Type it again.", style="yellow")
+        return ask(prompt)
     if answer.lower() in ("quit", "exit"):
         raise Quit
     return answer
+
+
+def agrees(question: str) -> bool:
+    return ask(f"{question} Type yes: ").lower() == "yes"
