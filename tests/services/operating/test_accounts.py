@@ -58,6 +58,7 @@ def found_in(contents):
     return {secret for secret in SECRETS if secret.encode() in everything}
 
 
+@pytest.mark.slow
 def test_after_erasure_nothing_holds_a_players_name_address_or_words():
     # A mail server that never answers, so that the letter stays queued.
     with socket.create_server(("127.0.0.1", 0)) as mailbox:

@@ -1,9 +1,12 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import http, ok, seat_people
 from tests.support.browser import assert_accessible
+
+pytestmark = pytest.mark.slow
 
 
 def test_by_invitation_only_the_pages_turn_strangers_away_and_let_the_invited_in(closed, visit):
