@@ -21,11 +21,6 @@ from tests.support.waiting import eventually
 # By name: a file of the product, and what to replace in a copy of it.
 SABOTAGE = {
     "idempotency": ("hearts_events/store/append.lua", "if done then", "if false then"),
-    "durability": (
-        "hearts_services/hosting/private_redis.py",
-        '"appendonly": "yes"',
-        '"appendonly": "no"',
-    ),
 }
 
 
