@@ -35,6 +35,8 @@ class OpenTable(_Command, frozen=True):
 class Join(_Command, frozen=True):
     player: PlayerId
     nonce: Nonce | None = None
+    # The one whom the player saw named, and agrees to.
+    arbiter: PlayerId | None = None
 
 
 class AddNonce(_Command, frozen=True):

@@ -116,6 +116,9 @@ def _in_seats(table: Table, event: e.SeatingEvent) -> Table:
             comers = tuple(dict.fromkeys((*table.comers, player)))
             if player == table.arbiter:
                 table = replace(table, arbiter=None, arbiter_awaits=())
+            elif table.arbiter:
+                awaits = tuple(dict.fromkeys((*table.arbiter_awaits, player)))
+                table = replace(table, arbiter_awaits=awaits)
             return replace(table, seats=put(seats, seat, Sitter(player)), comers=comers)
         case e.BotSeated(seat, level):
             bot = Sitter(bot=level, former=seats[seat].player, left_at=table.version)
@@ -130,8 +133,8 @@ def _in_seats(table: Table, event: e.SeatingEvent) -> Table:
             return _with_sitter(table, seat, bot=level)
         case e.SeatReclaimed(seat):
             back = _with_sitter(table, seat, bot=None, misses=0)
-            # No clock was running for the bot.
-            return _asking(back) if seat in table.waiting_for else back
+            # Only a stopped game starts its clock again: else a seat could buy time at will.
+            return _asking(back) if table.is_stopped else back
         case _:
             assert_never(event)
 

@@ -57,7 +57,7 @@ def in_dispute(table: Table, event: d.DisputeEvent) -> Table:
 
 
 def arbiter_at_start(table: Table) -> PlayerId | None:
-    """Whoever sat down after the naming agreed by joining. All the others had to say so."""
+    """The one who is named, if every person at the table has agreed to them."""
     return None if set(table.arbiter_awaits).intersection(table.people) else table.arbiter
 
 

@@ -6,13 +6,17 @@ from hearts_engine.errors import Refused
 from hearts_engine.table import commands as c
 from hearts_engine.table import events as e
 from hearts_engine.table import require
+from hearts_engine.table.dispute_events import ArbiterNamed
 from hearts_engine.table.state import STAND_IN, Table
 
 
 def decide_seating(table: Table, command: c.SeatingCommand) -> list[e.TableEvent]:
     match command:
-        case c.Join(player, nonce):
-            return _seat(table, player) + _nonce_if_wanted(table, player, nonce)
+        case c.Join(player, nonce, arbiter):
+            events = _seat(table, player)
+            if events and arbiter not in (None, player) and arbiter == table.arbiter:
+                events.append(ArbiterNamed(player, arbiter))
+            return events + _nonce_if_wanted(table, player, nonce)
         case c.AddNonce(player, nonce):
             return _add_nonce(table, player, nonce)
         case c.AddBot(player, seat, level):

@@ -90,7 +90,7 @@ class Table(Struct, frozen=True, kw_only=True):
     paused_by: Seat | None = None
 
     arbiter: PlayerId | None = None
-    # Who was seated when the arbiter was named, and has not agreed.
+    # Who has not agreed to the arbiter. Some of them may have left since.
     arbiter_awaits: tuple[PlayerId, ...] = ()
     disputes: tuple[Dispute, ...] = ()
     remedies: tuple[Remedy, ...] = ()

@@ -16,6 +16,7 @@ from hearts_engine.table import events as e
 from hearts_engine.table import require
 from hearts_engine.table.automatic import Occasion, Wishes, automatic_play, coming_trick
 from hearts_engine.table.decide import Given, is_to_deal, judge, next_deal, ruled_events
+from hearts_engine.table.dispute_events import ArbiterNamed
 from hearts_replays.verify.commands import command_for
 from hearts_replays.verify.failure import Failure
 from hearts_replays.verify.steps import Step, seat_names
@@ -72,9 +73,7 @@ def _due(step: Step, previous: e.TableEvent | None) -> _Due | None:
         return e.SeedsCommitted(getattr(event, "commitment", "")), "table"
     if not table.comers:
         return e.SeatTaken(0, table.host), "player"
-    # A newcomer's nonce comes with them, before a full table starts.
-    with_seat = isinstance(previous, e.SeatTaken) and isinstance(event, e.NonceAdded)
-    if not with_seat and (ruled := _ruled(step)):
+    if not _comes_with_a_seat(step, previous) and (ruled := _ruled(step)):
         return ruled[0], "table"
     if is_to_deal(table):
         return (event if isinstance(event, h.HandDealt) else next_deal(table, "")), "table"
@@ -86,6 +85,17 @@ def _due(step: Step, previous: e.TableEvent | None) -> _Due | None:
     command = command_for(table, event, step.origin)
     given = Given(step.at, SeedChain(""), {})
     return next(iter(judge(table, command, given)), None) if command else None
+
+
+def _comes_with_a_seat(step: Step, previous: e.TableEvent) -> bool:
+    """A newcomer agrees to the arbiter and gives a nonce before a full table starts."""
+    match previous, step.event:
+        case e.SeatTaken(_, comer), ArbiterNamed(player, arbiter):
+            return player == comer and arbiter == step.before.arbiter
+        case e.SeatTaken(_, comer) | ArbiterNamed(comer), e.NonceAdded(player):
+            return player == comer
+        case _:
+            return False
 
 
 def _ruled(step: Step) -> Sequence[e.TableEvent]:

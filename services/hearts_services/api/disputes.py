@@ -150,7 +150,7 @@ async def withdraw_dispute(
 async def name_arbiter(request: Call, id: TableId, data: ArbiterChoice) -> DisputeList:
     """Before play: name an arbiter, agree to the one who is named, or with null, have none.
 
-    Everyone already seated must agree before play starts. To join later is to agree.
+    Everyone must agree before play starts, here or as they join, or the table has no arbiter.
     """
     await request.visit(id, None)
     return await request.services.disputes.name_arbiter(id, request.player, data.player)

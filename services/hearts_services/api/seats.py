@@ -47,6 +47,10 @@ class Starting(Struct, kw_only=True, forbid_unknown_fields=True):
 
 class Joining(Starting):
     invite: str
+    arbiter: (
+        Annotated[str, Meta(max_length=64, description="The `arbiter_id` that you agree to.")]
+        | None
+    ) = None
 
 
 class NewNonce(Struct, forbid_unknown_fields=True):
@@ -69,8 +73,9 @@ class Invitation(Struct):
     turn_seconds: int | None
     seats: tuple[SeatView, ...]
     commitment: str
-    # The arbiter's name. To join is to agree to them.
+    # The arbiter's name, and the id by which to agree to them as you join.
     arbiter: str | None
+    arbiter_id: str | None
 
 
 @post("/", guards=[signed_in], opt={"limit": "making"})
@@ -101,7 +106,14 @@ async def get_invitation(
     names = await request.services.players.names(people_at([table]))
     seats, arbiter = seat_views(table, names), names.get(table.arbiter or "")
     return Invitation(
-        id, table.status, table.rules, table.turn_seconds, seats, table.commitment, arbiter
+        id,
+        table.status,
+        table.rules,
+        table.turn_seconds,
+        seats,
+        table.commitment,
+        arbiter,
+        table.arbiter,
     )
 
 
@@ -109,7 +121,8 @@ async def get_invitation(
 async def join(request: Call, id: TableId, data: Joining, key: IdempotencyKey = None) -> TableView:
     """Take the lowest free seat. Joining twice gives the same seat."""
     require_invite(await request.services.tables.load(id), data.invite)
-    return await request.run(id, c.Join(request.player, data.part_in_shuffle()), key)
+    command = c.Join(request.player, data.part_in_shuffle(), data.arbiter)
+    return await request.run(id, command, key)
 
 
 @post("/{id:str}/nonce", guards=[signed_in], status_code=200)

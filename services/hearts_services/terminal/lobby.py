@@ -10,7 +10,7 @@ from hearts_engine.bots import LEVELS
 from hearts_engine.options import read_rules
 from hearts_services.client import Client, Rejected, nonce_for
 from hearts_services.terminal.profile import Profile
-from hearts_services.terminal.screen import ask, say
+from hearts_services.terminal.screen import agrees, ask, say
 from hearts_services.terminal.table import Sitting
 from hearts_services.terminal.telling import Json
 
@@ -40,6 +40,11 @@ def read_link(text: str) -> Link:
 
 def redeem(client: Client, profile: Profile, code: str) -> None:
     """Becomes the player whose sign-in code or link this is."""
+    client.token = profile.account(client.url).token
+    if me := _known_as(client):
+        say(f"This profile holds {me['name']}'s token, which the code would replace.")
+        if not agrees("To keep both, use another --profile. Replace it?"):
+            return
     _, is_link, key = code.partition("?key=")
     answer = client.call("POST", "/tokens", {"key": key} if is_link else {"code": code})
     profile.keep(client.url, answer["token"])
@@ -47,18 +52,25 @@ def redeem(client: Client, profile: Profile, code: str) -> None:
 
 def sign_in(client: Client, profile: Profile, name: str | None, link: Link | None) -> None:
     client.token = profile.account(client.url).token
-    try:
-        me = client.call("GET", "/me")
+    if me := _known_as(client):
         say(f"You are {me['name']}, at {client.url}.")
-    except Rejected as refusal:
-        if refusal.http_status != 401:
-            raise
+    else:
         if client.token:
             say("This server no longer knows you, so you start as a new player.")
         client.token = None
         invitation = {"table": link.table, "invite": link.invite} if link else {}
         client.sign_up(name or ask("Your name: "), **invitation)
     profile.keep(client.url, client.token)
+
+
+def _known_as(client: Client) -> Json | None:
+    try:
+        me: Json = client.call("GET", "/me")
+    except Rejected as refusal:
+        if refusal.http_status != 401:
+            raise
+        return None
+    return me
 
 
 def run_lobby(client: Client, profile: Profile) -> None:
@@ -76,8 +88,14 @@ def follow(client: Client, link: Link) -> str:
     """Joins the link's table, if it is an invitation, and returns the table's id."""
     if link.invite:
         path = f"/tables/{link.table}"
-        commitment = client.call("GET", f"{path}/invitation?invite={link.invite}")["commitment"]
-        client.call("POST", f"{path}/join", {"invite": link.invite, **nonce_for(commitment)})
+        offer = client.call("GET", f"{path}/invitation?invite={link.invite}")
+        body = {"invite": link.invite, **nonce_for(offer["commitment"])}
+        seated = [seat["player"] for seat in offer["seats"]]
+        if offer["arbiter"] and client.call("GET", "/me")["id"] not in seated:
+            say(f"{offer['arbiter']} is named as arbiter, who can change scores and void hands.")
+            if ask("Type yes to agree. Otherwise there will be no arbiter: ").lower() == "yes":
+                body["arbiter"] = offer["arbiter_id"]
+        client.call("POST", f"{path}/join", body)
     return link.table
 
 
@@ -86,7 +104,11 @@ def _choose(client: Client, tables: list[Json], command: str, words: list[str]) 
     if command == "new":
         return _make_table(client, words)
     if command == "join":
-        return follow(client, read_link("".join(words)))
+        link = read_link("".join(words))
+        if link.server != client.url:
+            # One server can have several addresses, so the link is tried all the same.
+            say(f"That link is for {link.server}. If it fails here, run: hearts play LINK")
+        return follow(client, link)
     if command == "code":
         code = client.call("POST", "/me/sign-in-code")["code"]
         say(f"Within ten minutes, open {client.url}/sign-in and type {code}")

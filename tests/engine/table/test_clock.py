@@ -76,9 +76,18 @@ def test_after_three_misses_a_bot_keeps_the_seat_until_its_owner_returns():
     assert game.happenings[-1].event == e.BotStoodIn(2, STAND_IN, "missed")
     game.play(lambda table: table.waiting_for == (2,))
     assert (game.table.bots_due, game.table.deadline) == ((2,), None)
-    game.now += DAY
     assert game.events_of(c.Reclaim("p2")) == [e.SeatReclaimed(2)]
     assert (game.table.seats[2].misses, game.table.deadline) == (0, game.now + TURN)
+
+
+@pytest.mark.parametrize("phase", ["passing", "playing"])
+def test_taking_a_seat_back_buys_no_time_for_anyone(phase):
+    game = timed().play(lambda table: table.hand.phase == phase)
+    player = f"p{game.table.waiting_for[0]}"
+    game.now += TURN - 1
+    game.run(c.HandToBot(player, "easy"))
+    game.run(c.Reclaim(player))
+    assert game.table.deadline == START + TURN
 
 
 def test_only_misses_in_a_row_count():
@@ -100,7 +109,10 @@ def test_once_every_person_has_vanished_the_game_stops_until_one_returns(bots):
     table = game.table
     assert (table.is_stopped, table.bots_due, table.deadline) == (True, (), None)
     assert table.people_due == people
-    game.run(c.Reclaim("p0"))
+    game.now += DAY
+    for seat in people:
+        game.run(c.Reclaim(f"p{seat}"))
+    assert game.table.due_at == game.now + TURN
     assert game.table.bots_due or game.table.deadline
 
 

@@ -6,7 +6,8 @@ from hearts_engine.shuffle import CHAIN_LENGTH
 from hearts_engine.table import commands as c
 from hearts_engine.table import dispute_events as d
 from hearts_engine.table.disputes import MOST_DISPUTES, MOST_VOIDS
-from tests.support.logs import agree, played
+from hearts_replays.verify import verify
+from tests.support.logs import agree, log_of, played
 from tests.support.tables import Game
 
 
@@ -27,7 +28,7 @@ def with_arbiter():
     game = Game(people=1)
     game.run(c.NameArbiter("p0", "judge"))
     for seat in (1, 2, 3):
-        game.run(c.Join(f"p{seat}"))
+        game.run(c.Join(f"p{seat}", arbiter="judge"))
     return game
 
 
@@ -182,10 +183,19 @@ def test_an_arbiter_needs_the_agreement_of_all_who_were_already_seated(agrees, a
     game.run(c.NameArbiter("p0", "judge"))
     if agrees:
         game.run(c.NameArbiter("p1", "judge"))
-    game.run(c.Join("p2"))
-    game.run(c.Join("p3"))
+    game.run(c.Join("p2", arbiter="judge"))
+    game.run(c.Join("p3", arbiter="judge"))
     assert game.table.arbiter == arbiter
     assert refusal(game, c.NameArbiter("p0", "other")) == "already-started"
+
+
+@pytest.mark.parametrize(("seen", "arbiter"), [("judge", "judge"), (None, None), ("other", None)])
+def test_a_newcomer_agrees_only_to_the_arbiter_whom_they_saw(seen, arbiter):
+    game = Game(make_rules("two"), people=1)
+    game.run(c.NameArbiter("p0", "judge"))
+    game.run(c.Join("p1", c.Nonce("mine"), seen))
+    assert (game.table.status, game.table.arbiter) == ("playing", arbiter)
+    assert verify(log_of(game)).sound
 
 
 def test_a_player_is_never_the_arbiter():

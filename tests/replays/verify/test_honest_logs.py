@@ -23,7 +23,7 @@ def meddle(game, rng):
     proposal = table.disputes and table.disputes[-1].proposal
     nonce = c.Nonce(str(rng.random()), rng.choice([None, table.commitment]))
     commands = [
-        *(c.Join(player, nonce), c.AddNonce(player, nonce), c.Start(table.host, nonce)),
+        *(c.Join(player, nonce, "judge"), c.AddNonce(player, nonce), c.Start(table.host, nonce)),
         *(c.AddBot(table.host, seat, "easy"), c.ClearSeat(table.host, seat)),
         *(c.SwapSeats(table.host, 0, seat), c.NameArbiter(player, "judge")),
         *(c.HandToBot(player, "easy"), c.Reclaim(player), c.MakeMove(player, Wink())),
@@ -58,7 +58,7 @@ def eventful_game(seed):
         meddle(game, rng)
     with suppress(Refused):
         for seat in range(sum(sitter.is_empty for sitter in game.table.seats)):
-            game.run(c.Join(f"q{seat}", c.Nonce("late")))
+            game.run(c.Join(f"q{seat}", c.Nonce("late"), "judge"))
         game.run(c.Start(game.table.host))
     for _ in range(rng.randrange(150, 300)):
         game.now += rng.randrange(3)

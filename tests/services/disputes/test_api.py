@@ -102,8 +102,9 @@ def test_the_arbiter_watches_as_a_spectator_and_rules_alone(server):
     table, here = made["id"], f"/tables/{made['id']}"
     assert ann.send("PUT", f"{here}/arbiter", {"player": "0" * 16}).status_code == 404
     assert ann.put(f"{here}/arbiter", {"player": judge.id})["arbiter"]["name"] == "Judge"
-    assert bo.get(f"{here}/invitation?invite={made['invite']}")["arbiter"] == "Judge"
-    bo.post(f"{here}/join", {"invite": made["invite"]})
+    offer = bo.get(f"{here}/invitation?invite={made['invite']}")
+    assert offer["arbiter"] == "Judge"
+    bo.post(f"{here}/join", {"invite": made["invite"], "arbiter": offer["arbiter_id"]})
     play(table, [ann, bo], until=lambda view: view["tricks"])
 
     for path in ("", "/events", "/log", "/findings?hand=1&trick=1"):
