@@ -1,12 +1,16 @@
 """Signing in on another device, and shutting devices out."""
 
+from typing import Annotated
+
 from litestar import Router, delete, post
+from litestar.params import Parameter
 from msgspec import Struct
 
 from hearts_services.api.calls import Call, signed_in, token_of
 from hearts_services.api.players import NewPlayer
 from hearts_services.api.schema import OPEN
 from hearts_services.links import public_link
+from hearts_services.operating.people import shut_out_others
 from hearts_services.players import CODE_SECONDS
 from hearts_services.problems import Problem
 
@@ -68,9 +72,15 @@ async def revoke_sign_in_code(request: Call) -> None:
 
 
 @delete("/me/other-tokens", guards=[signed_in])
-async def sign_out_elsewhere(request: Call) -> None:
-    """Revoke every link, code and token of yours but the token that you send."""
-    await request.services.players.sign_out_others(request.player, token_of(request))
+async def sign_out_elsewhere(
+    request: Call,
+    device: Annotated[str | None, Parameter(description="The id of a push device to keep.")] = None,
+) -> None:
+    """Revoke every link, code and token of yours but the token that you send.
+
+    Your email address and push devices are forgotten too, since a thief could have added them.
+    """
+    await shut_out_others(request.services, request.player, token_of(request), device)
 
 
 router = Router(

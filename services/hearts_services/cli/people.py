@@ -88,7 +88,7 @@ def sign_in(
     Parameters
     ----------
     sign_out
-        Also end every token and link that they have now, as after a theft.
+        Also end their tokens, links, push devices and email address, as after a theft.
     """
 
     async def work(services: Services) -> None:
@@ -96,7 +96,7 @@ def sign_in(
         # First, so that there is never a link that the tables do not know of.
         told = await people.tell_tables(services, found.id)
         if sign_out:
-            await services.players.sign_out_others(found.id, token="")
+            await people.shut_out_others(services, found.id)
         print(plain_line(f"Told {counted(told, 'table')} of a new sign-in for {found.name}."))
         _show_link(await people.sign_in_link(services, found.id))
 

@@ -49,7 +49,7 @@ class Delivery:
             # A halted table must not silence the player's others.
             with suppress(Unreadable):
                 stored = await store.load(name)
-                if stored and stored.table.seat_of(self._player) is not None:
+                if stored and self._player in (*stored.table.people, stored.table.arbiter):
                     after = min(told.marks.get(name, Mark()).seq for told in all_told)
                     entries = await store.entries(name, after + 1, stored.table.version)
                     tables[name] = Recent(stored.table, list(map(public_part, entries)))
@@ -115,11 +115,12 @@ class Delivery:
         if purpose == "confirm":
             code = new_code(self._player)
             letter, path = replace(asked, digest=digest_of(code)), f"/email/confirm/{code}"
-            if not await self._addresses.amend(self._player, purpose, asked, letter):
-                return None
         else:
             path = await self._services.players.issue_link(self._player, LINK_SECONDS[purpose])
             letter = asked
+        # After the link is made, so that none is sent to an address that was removed meanwhile.
+        if not await self._addresses.amend(self._player, purpose, asked, letter):
+            return None
         names = await self._services.players.names([self._player])
         subject, text = letter_text(purpose, self._site, path, names[self._player])
         mail = compose(self._settings, letter.address, subject, text)

@@ -61,6 +61,8 @@ def marked(table: Table, asked: Notice | None, before: Mark) -> Mark:
 
 def happened(table: Table, player: str, events: Sequence[Public]) -> list[Notice]:
     found = {what for event in events for what in _news_in(table, player, event)}
+    if player == table.arbiter:
+        return [Notice("dispute", table)] if "dispute" in found else []
     if "game" in found:
         found -= {"hand", "filled", "missed", "replaced"}
     if "replaced" in found:
@@ -77,7 +79,8 @@ def _news_in(table: Table, player: str, event: Public) -> Iterator[What]:
     if event.origin == "timeout" and _fields(event).get("seat") == seat:
         yield "missed"
     match event.type:
-        case "HandScored":
+        # It may have been voided since.
+        case "HandScored" if any(line.last == event.seq for line in table.sheet):
             yield "hand"
         case "GameEnded" | "GameAbandoned":
             yield "game"

@@ -80,6 +80,12 @@ class Notices:
         await self.subscribe(player, False)
         await self.addresses.forget(player)
 
+    async def shut_out(self, player: str, keep: str | None) -> None:
+        """Forgets the address, and every device but the one to `keep`."""
+        await self.forget_address(player)
+        for name in (await self.book.page(player)).channels.keys() - {keep}:
+            await self.book.drop_channel(player, name)
+
     async def ask_to_recover(self, address: str) -> None:
         _require_on(why_email_is_off(self._settings))
         await self.schedule.wake(*await self.addresses.ask_to_recover(address))
@@ -94,9 +100,9 @@ class Notices:
     async def pass_on(self, changed: Sequence[Due]) -> None:
         """Wakes those at the tables who have a channel. For the rest, no job is ever queued."""
         tables = list(filter(None, [await self._table(due) for due in changed]))
-        players = await self.book.reachable({player for table in tables for player in table.comers})
+        players = await self.book.reachable({player for it in tables for player in _company(it)})
         for table in tables:
-            for player in players.intersection(table.comers):
+            for player in players.intersection(_company(table)):
                 await self.book.follow(player, {table.id: _follow_until(table, player)})
         await self.schedule.wake(*players)
         await self._projections.settle(*changed)
@@ -142,8 +148,12 @@ class Notices:
         return stored.table if stored else None
 
 
+def _company(table: Table) -> tuple[str, ...]:
+    return (*table.comers, table.arbiter) if table.arbiter and table.disputes else table.comers
+
+
 def _follow_until(table: Table, player: str) -> float:
-    if table.seat_of(player) is None:
+    if player not in (*table.people, table.arbiter):
         return 0
     return table.at + NEWS_SECONDS if table.is_over else math.inf
 

@@ -59,7 +59,7 @@ def word(notices: Sequence[Notice], player: str, names: Names, time_zone: str) -
     lines = [
         Line(
             f"{_company(n.table, player, names)}: {_say(n, player, names, time_zone)}",
-            f"/tables/{n.table.id}",
+            f"/tables/{n.table.id}{'/disputes' if n.what == 'dispute' else ''}",
         )
         for n in notices
     ]

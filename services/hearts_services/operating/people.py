@@ -38,6 +38,16 @@ class ListedTable(Struct, frozen=True):
     names: tuple[str | None, ...] = ()
 
 
+async def shut_out_others(
+    services: Services, player: str, token: str = "", device: str | None = None
+) -> None:
+    """Leaves only this token and this push device. Whoever stole a token may have added others."""
+    await services.players.sign_out_others(player, token)
+    await services.notices.shut_out(player, keep=device)
+    # Until it was forgotten, the address could still be sent a sign-in link.
+    await services.players.sign_out_others(player, token)
+
+
 async def list_players(services: Services) -> list[ListedPlayer]:
     """Oldest first."""
     ids = {player_of(name) async for name in scan(services.redis, player_key("*"))}

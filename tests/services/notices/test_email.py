@@ -1,8 +1,11 @@
+import msgspec
 import pytest
 
 from hearts_services.notices.addresses import LETTERS_A_DAY
+from hearts_services.notices.channels import Subscription
 from hearts_services.notices.delivery import FIRST_RETRY_SECONDS
 from hearts_services.notices.views import notices_view
+from hearts_services.operating.people import shut_out_others
 from hearts_services.problems import Conflict, NotFound, NotSignedIn, Problem, TooMany
 from tests.services.notices.world import DAY, HOUR, SITE
 from tests.support.receivers import link_in
@@ -111,6 +114,29 @@ async def test_a_replaced_or_forgotten_address_recovers_nothing(world):
     await world.notices.ask_to_recover("new@example.org")
     await world.wait()
     assert world.inbox.take() == []
+
+
+async def test_a_thief_who_is_shut_out_keeps_no_address_link_or_device(world):
+    ann, players = await world.person(), world.services.players
+    own, thiefs = await world.device(ann), await world.device(ann)
+    await world.address(ann, "thief@example.org")
+    await world.notices.ask_to_recover("thief@example.org")
+    await world.wait()
+    key = link_in(*world.inbox.take(), "/sign-in").partition("=")[2]
+    await world.notices.ask_to_confirm(ann, "spare@example.org")
+    await world.wait()
+    code = code_in(*world.inbox.take(), "/confirm/")
+
+    kept = msgspec.convert(own.subscription, Subscription).id
+    await shut_out_others(world.services, ann, device=kept)
+    with pytest.raises(NotSignedIn):
+        await players.sign_in_by_link(key)
+    with pytest.raises(NotFound):
+        await world.notices.confirm(code)
+    await world.notices.ask_to_recover("thief@example.org")
+    await world.notices.send_test(ann)
+    await world.wait()
+    assert (world.inbox.take(), thiefs.take(), len(own.take())) == ([], [], 1)
 
 
 async def test_nobody_can_have_an_address_flooded(world):

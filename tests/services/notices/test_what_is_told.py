@@ -127,6 +127,30 @@ async def test_a_dispute_long_after_the_game_is_told_to_the_others_and_nothing_o
     assert bobs.take() == []
 
 
+async def test_the_arbiter_is_told_of_a_dispute_and_of_nothing_else(world):
+    ann, judge = await world.person(), await world.person("Judge")
+    table = await world.table(ann, bots=("easy",) * 3, auto_start=False)
+    device = await world.device(judge)
+    for command in c.NameArbiter(ann, judge), c.Start(ann):
+        await world.run(table, command)
+    await world.play(table, lambda state: state.sheet)
+    await world.run(table, c.OpenDispute(ann, 1, 1))
+    await world.wait()
+    (told,) = device.take()
+    assert told["body"] == "With Ann: a dispute has been opened."
+    assert told["path"] == f"/tables/{table}/disputes"
+
+
+async def test_a_hand_that_has_been_voided_is_not_told_of(world):
+    table, ann, device = await world.pair()
+    bob = (await world.play(table, lambda state: state.sheet)).seats[1].player
+    await world.run(table, c.OpenDispute(ann, 1, 1))
+    proposed = await world.run(table, c.ProposeRemedy(ann, 1, "void"))
+    await world.run(table, c.AnswerRemedy(bob, 1, proposed.version, True))
+    await world.wait()
+    assert [message["body"] for message in device.take()] == ["With Bob: it is your turn."]
+
+
 async def test_time_running_out_is_told_at_a_quarter_left_and_then_that_it_has(world):
     table, _, device = await world.pair(turn_seconds=8 * HOUR)
     await world.wait(6 * HOUR - 60)

@@ -1,6 +1,7 @@
 import { address, api, send } from "./api.js";
 import { drawCard } from "./cards.js";
 import { byId, el, fill, onSubmit, toast } from "./dom.js";
+import { deviceId } from "./push.js";
 import { linkBox } from "./sharing.js";
 
 const SIGNING_OUT = "Without a sign-in link or another device, you cannot get back to your games. Sign out?";
@@ -30,11 +31,13 @@ makeOrRevoke("code", ({ code, seconds }) => [
 ]);
 
 onSubmit(byId("sign-out"), async (_, button) => {
+  const device = await deviceId().catch(() => null);
   if (button?.getAttribute("value") === "others") {
-    await api("DELETE", "/me/other-tokens");
+    await api("DELETE", `/me/other-tokens${device ? `?device=${device}` : ""}`);
     for (const stale of document.querySelectorAll("[id$=-shown], [value=DELETE]")) stale.setAttribute("hidden", "");
-    toast("Every other device is signed out, and your link and code no longer work.");
+    toast("Every other device is signed out, and your link, code and email address are removed.");
   } else if (confirm(SIGNING_OUT)) {
+    if (device) await api("DELETE", `/me/notices/devices/${device}`);
     await send("DELETE", "/session");
     location.assign(address("/"));
   }
