@@ -13,6 +13,7 @@ from hearts_replays.audit.case import Case, Fact
 from hearts_replays.audit.findings import CheckFinding, CheckName, Findings, Statement
 from hearts_replays.audit.gathering import gather
 from hearts_replays.audit.points import by_seat
+from hearts_replays.verify.files import Damaged
 from hearts_replays.verify.signatures import wrong_head
 from hearts_replays.verify.steps import Step, Story, seat_names
 from hearts_replays.verify.verdict import examine, nonce_sentence
@@ -32,7 +33,7 @@ def audit_log(log: Log, hand: int | None = None, trick: int | None = None) -> Fi
     if hand is None and len(deals) > 1:
         raise Malformed(f"The log has hands 1 to {len(deals)}. Say which hand.")
     if (deal := deals.get(1 if hand is None else hand)) is None:
-        raise _missing(story, f"hand {1 if hand is None else hand}")
+        raise _missing(log, story, f"hand {1 if hand is None else hand}")
     return _audit(log, story, deal, trick)
 
 
@@ -44,12 +45,15 @@ def audit_dispute(log: Log, number: int) -> Findings:
             for step in story.steps:
                 if step.seq == event.deal_seq and isinstance(step.event, HandDealt):
                     return _audit(log, story, step, event.trick)
-    raise _missing(story, f"dispute {number}")
+    raise _missing(log, story, f"dispute {number}")
 
 
-def _missing(story: Story, what: str) -> Malformed:
-    failure = f" that can be followed. {story.failures[0]}" if story.failures else "."
-    return Malformed(f"The log has no {what}{failure}")
+def _missing(log: Log, story: Story, what: str) -> Malformed:
+    if story.failures:
+        return Damaged(
+            log.table, f"The log has no {what} that can be followed. {story.failures[0]}"
+        )
+    return Malformed(f"The log has no {what}.")
 
 
 def _audit(log: Log, story: Story, deal: Step, trick: int | None) -> Findings:

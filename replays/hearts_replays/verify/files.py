@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,6 +18,16 @@ from hearts_replays.json_records import json_value
 T = TypeVar("T")
 
 _KEY = re.compile(r"\b[0-9a-f]{64}\b")
+# No other answer of the server's has so many of them.
+_FIELDS_OF_A_LOG = 3
+
+
+class Damaged(Malformed):
+    """A log that is too far altered to be followed. That is a failed check, not a wrong file."""
+
+    def __init__(self, table: str, message: str) -> None:
+        super().__init__(message)
+        self.table = table
 
 
 def is_log(data: bytes) -> bool:
@@ -26,10 +37,20 @@ def is_log(data: bytes) -> bool:
 
 
 def read_log(data: bytes) -> Log:
-    value = _json(_text(data), "a table's log")
-    if isinstance(value, dict) and type(value.get("format")) is int and value["format"] > FORMAT:
-        raise Malformed(f"The log is in format {value['format']}, which needs a later release.")
-    return _convert(value, Log, "a table's log")
+    """`Damaged` if it is plainly a log, but not as a server writes one."""
+    text = _text(data)
+    try:
+        log = _convert(_json(text, "a table's log"), Log, "a table's log")
+    except Malformed as error:
+        fields = _loosely(text)
+        _require_known_format(fields.get("format"), text)
+        if len(fields.keys() & Log.__struct_fields__) < _FIELDS_OF_A_LOG:
+            raise
+        table, fault = fields.get("table"), str(error).partition(": ")[2]
+        named = table if isinstance(table, str) and table.isalnum() else "?"
+        raise Damaged(named[:40], f"The log has been altered: {fault}") from None
+    _require_known_format(log.format, text)
+    return log
 
 
 def read_receipts(data: bytes) -> list[Receipt]:
@@ -48,6 +69,19 @@ def read_keys(data: bytes) -> list[str]:
     if keys := _KEY.findall(_text(data).lower()):
         return keys
     raise Malformed("There is no public key in it. One is 64 hexadecimal digits.")
+
+
+def _loosely(text: str) -> dict[str, object]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(text), dict):
+            return value
+    return {}
+
+
+def _require_known_format(stated: object, text: str) -> None:
+    # The first event states it too. If the two differ, one of them has been changed.
+    if type(stated) is int and stated > FORMAT and f'\\"format\\":{FORMAT},' not in text:
+        raise Malformed(f"The log is in format {stated}, which needs a later release.")
 
 
 def _text(data: bytes) -> str:

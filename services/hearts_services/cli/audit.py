@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from hearts_engine import Malformed
 from hearts_replays.audit import Findings, audit_dispute, audit_file
 from hearts_replays.json_records import json_text
-from hearts_replays.verify import read_log
+from hearts_replays.verify import Damaged, read_log
 from hearts_services.cli.reading import read_bytes, write, write_lines
 from hearts_services.errors import CommandError
 
@@ -49,7 +49,7 @@ def audit(
         else:
             raise CommandError("A dispute names its own hand and trick. Give one or the other.")
     except Malformed as error:
-        raise CommandError(str(error)) from None
+        raise CommandError(str(error), 1 if isinstance(error, Damaged) else 2) from None
     if json:
         write(json_text(msgspec.to_builtins(findings)) + "\n")
     else:

@@ -8,6 +8,7 @@ import msgspec
 from cyclopts import Parameter
 
 from hearts_engine import Malformed
+from hearts_events.receipts import Receipt
 from hearts_replays import verify as checks
 from hearts_replays.json_records import json_text
 from hearts_services.cli.reading import read_bytes, write, write_lines
@@ -33,18 +34,33 @@ def verify(
 ) -> int:
     """Check an exported log with no server: its chain, signature, secrets, deals and every move.
 
-    Exits with 0 if it is sound, 1 if it fails a check, and 2 if it cannot be understood.
+    Exits with 0 if it is sound, 1 if it fails a check, and 2 if it is no log at all.
 
     Example: `hearts verify log.json --key keys.json --receipt receipt.json`
     """
     keys = [each for given in key or () for each in _keys(given)]
     receipts = [each for file in receipt or () for each in _read(file, checks.read_receipts)]
-    verdict = checks.verify(_read(log, checks.read_log), keys, receipts)
+    verdict = _read(log, lambda data: _verdict(data, keys, receipts))
     if json:
         write(json_text(msgspec.to_builtins(verdict)) + "\n")
     else:
         write_lines(_lines(verdict))
     return 0 if verdict.sound else 1
+
+
+def _verdict(data: bytes, keys: list[str], receipts: list[Receipt]) -> checks.Verdict:
+    try:
+        return checks.verify(checks.read_log(data), keys, receipts)
+    except checks.Damaged as damage:
+        return checks.Verdict(
+            table=damage.table,
+            sound=False,
+            events=0,
+            valid_through=0,
+            failures=(checks.Failure("format", None, str(damage)),),
+            key_id="",
+            pinned=bool(keys),
+        )
 
 
 def _keys(given: str) -> list[str]:

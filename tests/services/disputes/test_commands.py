@@ -42,6 +42,27 @@ def test_verify_names_the_first_event_that_fails(run, log):
     assert (status, "[chain] Event 20:" in said, "valid through 19" in said) == (1, True, True)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('{"format":1', '{"format":1,"format":1'),
+        ('{"format":1', '{"format":2'),
+        ('{"public":', '{"public":"{}","public":'),
+        ('"salt":', '"salt":"","salt":'),
+        ('"hash":', '"was":'),
+        ('"receipt":', '"was":'),
+        ('"events":[', '"events":[null,'),
+        ('"table":"', '"table":"\\ud800'),
+    ],
+)
+def test_a_log_that_was_altered_around_its_events_fails_like_any_forgery(run, log, old, new):
+    log.write_text(log.read_text().replace(old, new, 1))
+    status, said = run("verify", log, "--json")
+    assert (status, json.loads(said)["failures"][0]["check"]) == (1, "format")
+    assert run("verify", log)[0] == 1
+    assert run("audit", log)[0] == 1
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_log_is_read_however_it_was_saved(run, log, encoding):
     text = json.dumps(json.loads(log.read_text()), indent=2, sort_keys=True)
