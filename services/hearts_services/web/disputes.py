@@ -1,11 +1,13 @@
 """The pages for disputes, the arbiter, and auditing a pasted hand."""
 
 import asyncio
+import hashlib
 from typing import Any
 from urllib.parse import urlencode
 
+import msgspec
 from litestar import Router, get, post
-from litestar.datastructures import UploadFile
+from litestar.datastructures import CacheControlHeader, UploadFile
 
 from hearts_engine import Malformed
 from hearts_engine.cards import card_name
@@ -14,6 +16,7 @@ from hearts_replays.audit import audit_upload
 from hearts_replays.reading import MOST_BYTES_UPLOADED
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
 from hearts_services.api.disputes import AUDITING
+from hearts_services.disputes.service import find_dispute
 from hearts_services.links import public_link
 from hearts_services.problems import NotFound
 from hearts_services.tables.access import Visitor
@@ -21,13 +24,22 @@ from hearts_services.tables.views import moment, people_at, seat_views
 from hearts_services.web.rendering import Page, page
 
 
+@get("/stamp", cache_control=CacheControlHeader(no_store=True))
+async def get_stamp(
+    request: Call, id: str, number: int | None = None, spectator: str | None = None
+) -> dict[str, str]:
+    return {"stamp": await _stamp(request, id, number, spectator)}
+
+
 @get("/")
 async def disputes_page(request: Call, id: str, spectator: str | None = None) -> Page:
+    stamp = await _stamp(request, id, None, spectator)
     table, context = await _at_table(request, id, spectator)
     settings, here = request.services.settings, str(request.base_url)
     return page(
         request,
         "disputes.html",
+        stamp=stamp,
         listing=await request.services.disputes.listing(table),
         id_link=public_link(settings, "/arbiter", here),
         table_link=public_link(settings, f"/tables/{id}/disputes", here),
@@ -60,12 +72,14 @@ async def new_dispute_page(
 
 @get("/{number:int}", opt=AUDITING)
 async def report_page(request: Call, id: str, number: int, spectator: str | None = None) -> Page:
+    stamp = await _stamp(request, id, number, spectator)
     report = await request.services.disputes.report(id, Visitor(request.user, spectator), number)
     table, context = await _at_table(request, id, spectator)
     dealt = table.disputes[number - 1].deal_seq
     return page(
         request,
         "dispute.html",
+        stamp=stamp,
         report=report,
         has_replay=any(line.first == dealt for line in table.sheet),
         now=moment(int(request.services.clock())),
@@ -110,6 +124,20 @@ def _number(text: str, name: str) -> int | None:
     return int(text) if text else None
 
 
+async def _stamp(request: Call, table_id: str, number: int | None, spectator: str | None) -> str:
+    """It changes when a dispute's page would, or the list's. Take it before reading the page."""
+    table = (await request.visit(table_id, spectator))[0].table
+    shown: list[object] = [table.status, table.deals, table.people]
+    if number is None:
+        shown += [table.disputes, table.arbiter, table.arbiter_awaits]
+    else:
+        dispute = find_dispute(table, number)
+        said = {} if spectator else await request.services.disputes.remarks.of(table_id, number)
+        hand = table.hand if dispute.deal_seq == table.dealt_at_seq else None
+        shown += [dispute, table.remedies, len(said), hand and len(hand.tricks) >= dispute.trick]
+    return hashlib.sha256(msgspec.json.encode(shown)).hexdigest()[:16]
+
+
 async def _at_table(
     request: Call, table_id: str, spectator: str | None
 ) -> tuple[Table, dict[str, Any]]:
@@ -133,7 +161,7 @@ async def _at_table(
 
 _of_a_table = Router(
     "/tables/{id:str}/disputes",
-    route_handlers=[disputes_page, new_dispute_page, report_page],
+    route_handlers=[get_stamp, disputes_page, new_dispute_page, report_page],
     guards=[signed_in_or_watching],
 )
 router = Router("/", route_handlers=[_of_a_table, arbiter_page, audit_page, audit_result_page])

@@ -67,8 +67,10 @@ def test_an_arbiter_is_named_from_the_pages_and_voids_a_hand(server, visit):
     assert_accessible(hers)
     hers.get_by_role("button", name="Name the arbiter").click()
     expect(hers.locator("#arbiter")).to_have_text("Judge is the arbiter.")
-    expect(visit(f"{here}/join?invite={made['invite']}").locator("#join")).to_contain_text("Judge")
-    bo.post(f"{here}/join", {"invite": made["invite"]})
+    his = visit(f"{here}/join?invite={made['invite']}", bo)
+    expect(his.locator("#join")).to_contain_text("Judge")
+    his.get_by_role("button", name="Take a seat").click()
+    his.wait_for_url(f"**{here}")
     dealt = ann.view(made["id"])["prompt"]
 
     assert judge.goto(here).status == 200
@@ -80,6 +82,25 @@ def test_an_arbiter_is_named_from_the_pages_and_voids_a_hand(server, visit):
     judge.get_by_role("button", name="Rule").click()
     expect(judge.locator("#status")).to_contain_text("Hand voided")
     assert ann.view(made["id"])["prompt"] != dealt
+
+
+@pytest.mark.slow
+def test_a_disputes_page_keeps_up_but_spares_what_is_being_typed(server, visit):
+    made, (ann, bo) = table_of(server, "Ann", "Bo")
+    here = f"/tables/{made['id']}/disputes"
+    bo.post(f"/tables/{made['id']}/join", {"invite": made["invite"]})
+    page = visit(here, ann)
+    bo.post(here, {"hand": 1, "trick": 1})
+    page.get_by_role("link", name="Dispute 1").click()
+    expect(page.locator("#news")).to_be_hidden()
+    bo.post(f"{here}/1/remarks", {"text": "Look at this"})
+    expect(page.locator("#discussion .words")).to_have_text("Look at this", timeout=10_000)
+    page.get_by_label("Your remark").fill("Half a thou")
+    bo.post(f"{here}/1/proposal", {"remedy": "void"})
+    expect(page.locator("#news")).to_be_visible(timeout=10_000)
+    expect(page.get_by_label("Your remark")).to_have_value("Half a thou")
+    page.get_by_role("button", name="Show what is new").click()
+    expect(page.locator("#remedy")).to_contain_text("Bo proposed to void hand 1")
 
 
 def test_a_pasted_hand_is_audited(visit):

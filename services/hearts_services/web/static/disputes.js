@@ -6,6 +6,8 @@ import { drawCard } from "./cards.js";
 import { byId, onSubmit } from "./dom.js";
 import { linkBox } from "./sharing.js";
 
+const LOOK_EVERY = 3000;
+
 /** @param {string} selector @param {ParentNode} [within] @returns {HTMLElement[]} */
 const all = (selector, within = document) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 
@@ -56,3 +58,22 @@ for (const form of all("#sign-up")) {
     location.reload();
   });
 }
+
+// A page keeps up with the table, but never throws away what someone is filling in.
+for (const news of all("#news")) {
+  const isFilled = () => all("textarea, input[name=player]").some((it) => /** @type {HTMLInputElement} */ (it).value);
+  const isBusy = () => isFilled() || all("[name=remedy]:checked, form[aria-busy], main form :focus:not(button)").length > 0;
+  const look = async () => {
+    const answer = document.hidden ? null : await send("GET", news.dataset.ask ?? "").catch(() => null);
+    if (answer && answer.stamp !== news.dataset.stamp) {
+      if (!isBusy()) return location.reload();
+      news.hidden = false;
+    }
+    setTimeout(look, LOOK_EVERY);
+  };
+  setTimeout(look, LOOK_EVERY);
+  news.querySelector("button")?.addEventListener("click", () => location.reload());
+}
+
+// A tap that was meant for one proposal must not land on another that has just taken its place.
+for (const button of all("[data-agrees]")) setTimeout(() => button.removeAttribute("disabled"), 1500);
