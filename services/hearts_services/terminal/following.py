@@ -16,11 +16,11 @@ _SILENCE_SECONDS = 45
 
 def events_after(client: Client, table: str, after: int) -> list[Json]:
     events: list[Json] = []
-    while page := client.call("GET", f"/tables/{table}/events?after={after + len(events)}")[
-        "events"
-    ]:
-        events += page
-    return events
+    while True:
+        page = client.call("GET", f"/tables/{table}/events?after={after + len(events)}")
+        events += page["events"]
+        if not page["more"]:
+            return events
 
 
 def wait_for_change(client: Client, table: str, after: int) -> None:
@@ -41,9 +41,10 @@ def doubt_about(receipt: Receipt, events: list[Json]) -> str | None:
     """A warning, if the table's events from the first on do not bear the receipt out."""
     if any(event["hash"] == receipt.head for event in events[receipt.seq - 1 : receipt.seq]):
         return None
-    if any(event["type"] == "Restored" for event in events[: receipt.seq]):
-        return f"Your move at event {receipt.seq} was lost when the server restored a backup."
+    restores = [event["at"] for event in events[: receipt.seq] if event["type"] == "Restored"]
+    # Only the player knows whether they made the move before that.
+    excuse = f" It declares a restore from a backup at {restores[-1]}." if restores else ""
     return (
-        f"WARNING: the server's history contradicts your receipt for event {receipt.seq}."
+        f"WARNING: the server's history contradicts your receipt for event {receipt.seq}.{excuse}"
         f" Keep this as proof: {msgspec.json.encode(receipt).decode()}"
     )

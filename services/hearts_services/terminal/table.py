@@ -14,8 +14,8 @@ from hearts_services.cli.sheet import result_line, score_sheet
 from hearts_services.client import Client, Rejected, nonce_for
 from hearts_services.terminal.following import doubt_about, events_after, wait_for_change
 from hearts_services.terminal.profile import Profile
-from hearts_services.terminal.screen import ask, console, say
-from hearts_services.terminal.telling import Json, names_of, position, question, tell
+from hearts_services.terminal.screen import agrees, ask, console, say
+from hearts_services.terminal.telling import Json, is_away, names_of, position, question, tell
 
 _HELP = (
     "Type cards to pass or play them, such as QS or 10h 2c AD. Enter goes on waiting. Or:",
@@ -42,9 +42,12 @@ class Sitting:
         """Until the player goes back to their games."""
         self._catch_up()
         while True:
-            self._look()
-            if self._is_others_turn() and self._waited():
-                continue
+            # Ctrl-C gives a prompt, whether it comes in a wait or while the bots' moves are told.
+            with suppress(KeyboardInterrupt):
+                self._look()
+                while self._is_others_turn():
+                    self._wait()
+                    self._look()
             self._show()
             line = ask("> ")
             try:
@@ -56,12 +59,16 @@ class Sitting:
 
     def _catch_up(self) -> None:
         events = events_after(self._client, self._table, 0)
-        if (receipt := self._receipt()) and (doubt := doubt_about(receipt, events)):
-            say(doubt, style="bold yellow")
-        seat = self._call("GET", "")["seat"]
+        self._warn(events)
+        self._view = self._call("GET", "")
+        seat = self._view["seat"]
         own = (it["seq"] for it in events if it["origin"] == "player" and it.get("seat") == seat)
         self._seen = max(own, default=0)
         say("Type help at any prompt to see what you can do.")
+
+    def _warn(self, events: list[Json]) -> None:
+        if (receipt := self._receipt()) and (doubt := doubt_about(receipt, events)):
+            say(doubt, style="bold yellow")
 
     def _look(self) -> None:
         self._view = self._call("GET", "")
@@ -71,31 +78,31 @@ class Sitting:
             with suppress(Rejected):
                 self._call("POST", "/nonce", nonce_for(self._view["commitment"]))
         for event in events_after(self._client, self._table, self._seen):
-            if event["seq"] <= self._view["version"] and (told := tell(event, self._view)):
-                say(told)
-        self._seen = self._view["version"]
+            if event["seq"] <= self._view["version"]:
+                if told := tell(event, self._view):
+                    say(told)
+                self._seen = event["seq"]
 
     def _is_others_turn(self) -> bool:
         view = self._view
         if view["phase"] == "waiting":
             is_full = all(seat["name"] for seat in view["seats"])
             return not (is_full and view["host"] == view["seat"])
-        return view["phase"] != "finished" and not view["prompt"] and not view["stopped"]
+        if view["phase"] == "finished" or view["stopped"]:
+            return False
+        return not view["prompt"] or is_away(view)
 
-    def _waited(self) -> bool:
-        """False if the player would rather type something."""
+    def _wait(self) -> None:
         view = self._view
         people = [view["seats"][seat] for seat in view["waiting_for"]]
         if view["phase"] == "waiting":
             link = f"{self._client.url}/tables/{self._table}/join?invite={view['invite']}"
-            say(f"Invite people with {link}", "Waiting for the game to start. Ctrl-C for commands.")
+            if view["invite"]:
+                say(f"Invite people with {link}")
+            say("Waiting for the game to start. Ctrl-C for commands.")
         elif awaited := [seat["name"] for seat in people if not seat["bot"]]:
             say(f"Waiting for {', '.join(awaited)}. Ctrl-C for commands.", style="dim")
-        try:
-            wait_for_change(self._client, self._table, self._seen)
-        except KeyboardInterrupt:
-            return False
-        return True
+        wait_for_change(self._client, self._table, self._seen)
 
     def _show(self) -> None:
         say("")
@@ -104,6 +111,8 @@ class Sitting:
             say(result_line(names_of(self._view), self._view["winners"]), "Type back, or save.")
             return
         say(*position(self._view))
+        if self._view["open_disputes"] or (self._view["arbiter"] and not self._view["hand"]):
+            say(f"Disputes and the arbiter: {self._client.url}/tables/{self._table}/disputes")
         if self._view["prompt"]:
             say(question(self._view), style="bold")
 
@@ -116,7 +125,7 @@ class Sitting:
             "rules": self._rules,
             "bots": self._fill_with_bots,
             "start": lambda: self._call("POST", "/start"),
-            "away": lambda: self._call("PUT", "/stand-in", {"bot": "medium"}),
+            "away": self._go_away,
             "return": lambda: self._call("DELETE", "/stand-in"),
             "save": self._save,
             "wink": lambda: self._move({"type": "wink"}),
@@ -137,7 +146,15 @@ class Sitting:
             raise Malformed("Play one card.")
 
     def _move(self, move: Json) -> None:
+        if not self._view["prompt"] and move["type"] != "wink":
+            # With no prompt to go stale, it could answer a question that was never shown.
+            raise Malformed("You had not been asked for a move, so none was made.")
         answer = self._call("POST", "/moves", move | {"prompt": self._view["prompt"]})
+        # The new receipt takes the old one's place, so this is the last chance to check that.
+        if old := self._receipt():
+            events = self._call("GET", f"/events?after={old.seq - 1}&limit=1")["events"]
+            if [event["hash"] for event in events] != [old.head]:
+                self._warn(events_after(self._client, self._table, 0))
         receipt = msgspec.convert(answer["receipt"], Receipt)
         self._profile.keep(self._client.url, self._client.token, receipt)
 
@@ -153,6 +170,10 @@ class Sitting:
             if not seat["name"]:
                 self._call("PUT", f"/seats/{number}", {"bot": "medium"})
 
+    def _go_away(self) -> None:
+        self._call("PUT", "/stand-in", {"bot": "medium"})
+        say("To take your seat back, press Ctrl-C and type return.")
+
     def _save(self) -> None:
         for name, content in {"log": self._call("GET", "/log"), "receipt": self._receipt()}.items():
             path = Path(f"hearts-{self._table}-{name}.json")
@@ -164,7 +185,7 @@ class Sitting:
                 say(f"Cannot write {path}: {error.strerror}.", style="yellow")
 
     def _left(self) -> bool:
-        if ask("Give up your seat for good? Type yes: ").lower() != "yes":
+        if not agrees("Give up your seat for good?"):
             return False
         self._call("POST", "/leave")
         return True

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from hearts_engine.cards import SUIT_NAMES
+from hearts_services.cli.sheet import result_line
 
 Json = dict[str, Any]
 
@@ -13,12 +14,14 @@ Json = dict[str, Any]
 _SENTENCES = {
     "SeatTaken": "{who} sits down.",
     "BotSeated": "{who} takes a seat.",
+    "SeatCleared": "A seat has come free.",
+    "SeatsSwapped": "Two seats have been swapped.",
+    "HostChanged": "{player} is now the host.",
     "CardsPassed": "{who} has passed.",
     "PassesExchanged": "You receive {received}.",
     "CardPlayed": "  {who} plays {card}",
     "TrickWon": "{who} takes the trick, for {points}.",
     "TrickHeld": "Every card that could win is cancelled. The trick goes with the next one.",
-    "KittyTaken": "{who} takes the kitty.",
     "CardsDiscarded": "{who} has discarded.",
     "RestTaken": "{who} takes all that is left.",
     "MoonShot": "{who} shot the moon!",
@@ -27,9 +30,16 @@ _SENTENCES = {
     "SeatReclaimed": "{who} is back.",
     "Paused": "{who} paused the clock.",
     "Resumed": "{who} started the clock again.",
-    "DisputeOpened": "A dispute has been opened. Read it on the table's web page.",
+    "ClockExtended": "The time for this turn has been extended.",
+    "GameAbandoned": "The game has been abandoned.",
+    "DisputeOpened": "{player} opens dispute {dispute}, on hand {hand}, trick {trick}.",
+    "DisputeWithdrawn": "Dispute {dispute} is withdrawn.",
+    "DisputeDismissed": "Dispute {dispute} is closed, and the result stands.",
+    "ArbiterRuled": "The arbiter rules on dispute {dispute}.",
+    "HandVoided": "Hand {hand} is void, with any after it, and is dealt again.",
     "Restored": "The server came back from a backup. Any moves after this point were lost.",
 }
+_REMEDIES = {"adjust": "adjust the score", "void": "void the hand", "none": "let the result stand"}
 _ASIDES = {"timeout": " (out of time)", "auto": " (automatic)"}
 
 
@@ -38,22 +48,54 @@ def names_of(view: Json) -> list[str]:
 
 
 def partner_of(view: Json) -> int | None:
-    players = view["rules"]["players"]
-    return (view["seat"] + players // 2) % players if view["rules"]["partners"] else None
+    players, seat = view["rules"]["players"], view["seat"]
+    has_partner = view["rules"]["partners"] and seat is not None
+    return (seat + players // 2) % players if has_partner else None
+
+
+def is_away(view: Json) -> bool:
+    """A bot is standing in for this player."""
+    return view["seat"] is not None and view["seats"][view["seat"]]["bot"] is not None
 
 
 def tell(event: Json, view: Json) -> str | None:
     names = names_of(view)
+    if "player" in event:
+        seated = {seat["player"]: seat["name"] for seat in view["seats"]}
+        event = event | {"player": seated.get(event["player"], "Someone with no seat")}
     match event:
         case {"type": "HandScored", "hand": hand, "score": score}:
-            return f"Hand {hand} scores: {_by_name(names, score)}."
+            easy = ", ".join(names[seat] for seat in event.get("easy_moons", ()))
+            return f"Hand {hand} scores: {_by_name(names, score)}." + (
+                easy and f" Easy moon: {easy}."
+            )
+        case {"type": "KittyTaken", "seat": seat}:
+            cards = " ".join(event.get("cards") or event.get("shown", ()))
+            return f"{names[seat]} takes the kitty{cards and f': {cards}'}."
         case {"type": "Winked", "seat": seat} if seat == partner_of(view):
             return f"{names[seat]} winks at you: let's shoot the moon."
         case {"type": "TrickWon", "seat": seat, "points": points, "cancelled": cancelled}:
             lost = ", ".join(names[each] for each in cancelled)
             return f"{names[seat]} takes the trick, for {points}. Cancelled: {lost}."
-        case {"type": "AbandonVoted", "seat": seat, "agrees": True}:
-            return f"{names[seat]} would abandon the game."
+        case {"type": "AbandonVoted", "seat": seat, "agrees": agrees}:
+            return f"{names[seat]} would {'abandon the game' if agrees else 'play on after all'}."
+        case {"type": "ArbiterNamed", "player": player, "arbiter": arbiter}:
+            if arbiter is None:
+                return f"{player} wants no arbiter."
+            return f"{player} names, or agrees to, an arbiter. You can answer on the web page."
+        case {"type": "RemedyProposed", "player": player, "dispute": dispute, "remedy": remedy}:
+            return (
+                f"{player} proposes to {_REMEDIES[remedy]}, in dispute {dispute}."
+                " It needs everyone's agreement, on the web page."
+            )
+        case {"type": "RemedyAnswered", "player": player, "dispute": dispute, "agrees": agrees}:
+            return (
+                f"{player} {'agrees to' if agrees else 'refuses'} the remedy in dispute {dispute}."
+            )
+        case {"type": "ScoreAdjusted", "points": points}:
+            return f"The totals are adjusted: {_by_name(names, [f'{each:+}' for each in points])}."
+        case {"type": "WinnersChanged", "winners": winners}:
+            return f"The result has changed. {result_line(names, winners)}"
         case {"type": kind} if kind in _SENTENCES:
             who = names[event["seat"]] if "seat" in event else ""
             fields = event | {"who": who, "received": " ".join(event.get("received", ()))}
@@ -66,6 +108,8 @@ def position(view: Json) -> Iterator[str]:
     names = names_of(view)
     if view["phase"] == "waiting":
         yield f"Seats: {', '.join(names)}."
+        if view["arbiter"]:
+            yield f"Named as arbiter: {view['arbiter']}."
         return
     facts = [f"Hand {view['hand']}"]
     if view["trump"]:
@@ -87,6 +131,10 @@ def position(view: Json) -> Iterator[str]:
         yield f"On the table: {_by_name(order, trick['cards'])}"
     suits = groupby(view["cards"], key=lambda card: card[1])
     yield "Your cards: " + "   ".join(" ".join(cards) for _, cards in suits)
+    if view["stopped"]:
+        yield "Everyone is away, so the game has stopped."
+    if is_away(view):
+        yield "A bot is standing in for you. Type return to take your seat back."
     if view["deadline"]:
         yield f"Time runs out {datetime.fromisoformat(view['deadline']).astimezone():%a %d %b, %X}."
 
