@@ -264,6 +264,16 @@ def test_a_receipt_is_checked_before_the_next_one_replaces_it(terminal):
     assert "contradicts your receipt" in terminal.run("1", move_once_the_past_has_changed)
 
 
+@pytest.mark.parametrize(("answer", "arbiter"), [("yes", "Judge"), ("", None)])
+def test_whoever_joins_is_asked_about_the_arbiter(server, terminal, answer, arbiter):
+    host = Person(server)
+    made = host.post("/tables", {"rules": "two"})
+    host.put(f"/tables/{made['id']}/arbiter", {"player": Person(server, "Judge").id})
+    link = f"{server.url}/tables/{made['id']}/join?invite={made['invite']}"
+    assert "Judge is named as arbiter" in terminal.run("Me", f"join {link}", answer)
+    assert (terminal.view()["status"], terminal.view()["arbiter"]) == ("playing", arbiter)
+
+
 def test_with_no_server_it_says_how_to_start_one(tmp_path, capsys):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
