@@ -67,6 +67,11 @@ class World:
         self.bodies = {
             "/moves": first_legal(person.view(self.playing)),
             "/tables": {"rules": "standard"},
+            "/players": {"name": "Ada"},
+            "/me": {"name": "Ada"},
+            "/nonce": {"nonce": "mine"},
+            "/{seat}": {"bot": "easy"},
+            "/remarks": {"text": "So"},
             "/swap": {"seats": [1, 2]},
             "/arbiter": {"player": None},
             "/notes": {"text": "So"},
@@ -83,6 +88,8 @@ class World:
         ids = self.tables if "/tables/" in case.path else self.replays
         values = self.values | {"id": ids[turn % len(ids)]}
         parts = [case.path_parameters]
+        if turn < len(ids):
+            case.headers.clear()
         if turn < len(ids) or turn % 2:
             parts += [case.query, case.body]
             for optional in ("spectator", "deal"):
@@ -112,7 +119,7 @@ def harm(operation):
 def try_out(operation, world, session, url):
     """The status of each answer, with the request that drew it."""
     answers, turns = defaultdict(list), itertools.count()
-    for mode in GenerationMode:
+    for mode in (GenerationMode.POSITIVE, GenerationMode.NEGATIVE):
 
         @seed(SEED)
         @settings(
