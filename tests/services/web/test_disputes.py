@@ -34,7 +34,10 @@ def test_a_dispute_goes_from_its_opening_to_a_remedy(server, visit):
     hers.get_by_role("button", name="Propose").click()
     expect(hers.locator("#remedy")).to_contain_text(f"Waiting for {MARKUP}")
 
-    his = visit(f"{here}/disputes", bo)
+    his = visit(here, bo)
+    expect(his.get_by_text("A dispute is open.")).to_be_visible()
+    # Under the hand's result, which he has yet to dismiss.
+    his.get_by_role("link", name="See it").dispatch_event("click")
     expect(his.get_by_text("Waits for your answer")).to_be_visible()
     his.get_by_role("link", name="Dispute 1").click()
     his.get_by_label("Your remark").fill("Fair enough")

@@ -14,6 +14,8 @@ import { listed, nameOf } from "./words.js";
 const banner = (text, ...controls) => el("div", { class: "banner" }, el("p", {}, text), controls);
 /** @param {string} label @param {() => unknown} onclick */
 const button = (label, onclick) => el("button", { onclick }, label);
+/** @param {string} label */
+const toDisputes = (label) => el("a", { class: "button", href: address(`/tables/${table.latest.id}/disputes`) }, label);
 
 export function drawBanners() {
   const { latest, connected, shutOut, contradiction } = table;
@@ -22,13 +24,17 @@ export function drawBanners() {
   const paused = inPlay && latest.paused_until && Date.parse(latest.paused_until) > now() ? latest.paused_until : null;
   const quitters = inPlay ? latest.seats.flatMap((sitter, seat) => (sitter.would_abandon ? [nameOf(seat)] : [])) : [];
   const away = inPlay && Boolean(me?.bot);
+  const disputes = latest.open_disputes;
+  const arbiter = latest.status === "waiting" && latest.arbiter;
   const pauser = latest.paused_by;
   const mayResume = me && (pauser === null || pauser === latest.seat || !latest.seats[pauser].player);
 
-  drawIfChanged(byId("banners"), [connected, shutOut, contradiction, paused, quitters, away, latest.stopped], () => [
+  drawIfChanged(byId("banners"), [connected, shutOut, contradiction, paused, quitters, away, latest.stopped, disputes, arbiter], () => [
     shutOut && banner(shutOut, el("a", { class: "button", href: address("/") }, "My games")),
     !connected && !shutOut && banner("No connection. Trying again…"),
     contradiction && banner(contradiction, receiptButton("broken"), button("Dismiss", dismissWarning)),
+    me && arbiter && banner(`${arbiter} is named as arbiter, if everyone agrees.`, toDisputes("See who has")),
+    me && disputes.length > 0 && banner(disputes.length > 1 ? "Disputes are open." : "A dispute is open.", toDisputes("See it")),
     latest.stopped && banner("Everyone is away, so the game waits for someone to return."),
     away && banner("A bot is playing for you.", button("I’m back", () => change("DELETE", "/stand-in"))),
     paused &&

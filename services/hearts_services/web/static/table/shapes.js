@@ -60,6 +60,8 @@
  * @property {string | null} paused_until
  * @property {number | null} paused_by
  * @property {boolean} stopped
+ * @property {string | null} arbiter
+ * @property {number[]} open_disputes
  * @property {string | null} prompt
  * @property {string | null} spectator
  * @property {string | null} coming_trick
