@@ -83,6 +83,8 @@ def run(folder, *, faults, tables, seed, env=None, only=None, seconds=math.inf, 
         ledgers = [ledger for party in parties for ledger in party.ledgers]
         _check_games(ledgers, settings, folder, report)
         (folder / "server.log").write_text(log := server.log)
+        if "AOF-loading-client" in log:
+            report.findings.append("Redis met a command in its AOF that it could not carry out.")
         if failures := log.count('"a request failed"'):
             report.findings.append(f"{failures} requests failed with a 500.")
     report.findings += checks.check_projections(settings, {ledger.table for ledger in ledgers})

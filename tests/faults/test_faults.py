@@ -12,7 +12,8 @@ def test_through_every_kind_of_fault_nothing_is_lost_and_every_table_moves_again
     assert report.findings == []
     assert len(report.faults) == 12
     assert report.moves > 0
-    assert "Truncating the AOF" in (tmp_path / "server.log").read_text()
+    log = (tmp_path / "server.log").read_text()
+    assert "dropped a torn write" in log or "Truncating the AOF" in log
 
 
 def test_the_harness_catches_a_copy_of_the_product_with_no_idempotency_check(tmp_path):

@@ -35,10 +35,12 @@ class Role:
     descriptors: Sequence[int] = ()
     on_output: Callable[[str], None] = lambda line: None
     stop_seconds: float = 5.0
+    before_start: Callable[[], None] = lambda: None
 
 
 class Child:
     def __init__(self, role: Role) -> None:
+        role.before_start()
         self.role = role
         self.started = time.monotonic()
         self.loaded = threading.Event()

@@ -16,6 +16,7 @@ from hearts_services.hosting.locks import open_lock, try_lock
 from hearts_services.hosting.redis_checks import answers, connect
 from hearts_services.hosting.redis_program import find_redis
 from hearts_services.hosting.supervisor import TICK_SECONDS, Supervisor
+from hearts_services.hosting.torn import drop_torn_script
 from hearts_services.settings import Settings
 
 log = structlog.get_logger(__name__)
@@ -53,6 +54,7 @@ def supervisor_with_redis(settings: Settings) -> Iterator[Supervisor]:
             descriptors=[lock.fileno()],
             on_output=_log_line,
             stop_seconds=STOP_SECONDS,
+            before_start=lambda: drop_torn_script(settings.redis_dir),
         )
         supervisor.start(role)
         # Loading takes as long as the AOF is large, so there is no time limit.
