@@ -11,10 +11,10 @@ from rich.console import Console
 from hearts_engine import Malformed, Rules, make_rules
 from hearts_engine.bots import Level
 from hearts_services.cli.options import StoreOptions, settings_from
-from hearts_services.cli.sheet import result_line, score_sheet
 from hearts_services.client import Client, nonce_for
 from hearts_services.errors import CommandError, plain_line
 from hearts_services.settings import Settings, default_data_dir
+from hearts_services.terminal.sheet import result_line, score_sheet
 
 _STUCK_SECONDS = 120
 _POLL_SECONDS = 0.1

@@ -10,11 +10,11 @@ import msgspec
 from hearts_engine import Malformed
 from hearts_events.receipts import Receipt
 from hearts_replays.notation.words import CARDS, GAP, read_cards
-from hearts_services.cli.sheet import result_line, score_sheet
 from hearts_services.client import Client, Rejected, nonce_for
 from hearts_services.terminal.following import doubt_about, events_after, wait_for_change
 from hearts_services.terminal.profile import Profile
 from hearts_services.terminal.screen import agrees, ask, console, say
+from hearts_services.terminal.sheet import result_line, score_sheet
 from hearts_services.terminal.telling import Json, is_away, names_of, position, question, tell
 
 _HELP = (

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from hearts_engine.cards import SUIT_NAMES
-from hearts_services.cli.sheet import result_line
+from hearts_services.terminal.sheet import result_line
 
 Json = dict[str, Any]
 
