@@ -1,6 +1,5 @@
 """`hearts advise`."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import msgspec
@@ -8,15 +7,12 @@ from cyclopts import Parameter, validators
 
 from hearts_engine import ChooseMoon, Discard, Malformed, Pass, Play, View, seat_view
 from hearts_engine.bots import Level, choose_move
-from hearts_replays.reading import Fault
 from hearts_replays.records import HandRecord
-from hearts_replays.referee import Breach, Refusal
-from hearts_replays.replay import Foul, replay
-from hearts_services.cli.reading import File, read_file, report_fault, write
+from hearts_replays.replay import replay
+from hearts_services.cli.answering import Json, Seed, answer_each
+from hearts_services.cli.reading import File
 from hearts_services.errors import plain_line
 
-Json = Annotated[bool, Parameter(help="Answer each hand with one line of JSON.")]
-Seed = Annotated[int, Parameter(metavar="N", help="The same seed gives the same answer.")]
 Effort = Annotated[
     int | None,
     Parameter(
@@ -58,28 +54,6 @@ def advise(
         return msgspec.json.encode(fields).decode() if json else plain_line(f"{name}: {words}")
 
     return answer_each(file, json, answer)
-
-
-def answer_each(file: str, json: bool, answer: Callable[[HandRecord], str]) -> int:
-    """Write each hand's answer, or why it has none. Returns the exit status."""
-    status = 0
-    for item in read_file(file):
-        if isinstance(item, Fault):
-            status = report_fault(item, json)
-            continue
-        try:
-            write(answer(item.record) + "\n")
-        except Malformed as error:
-            status = report_fault(Fault(item.line, str(error)), json)
-        except Foul as foul:
-            status = max(status, 1)
-            if json:
-                breach = Refusal(Breach(foul.step.play, foul.rule))
-                write(msgspec.json.encode(breach).decode() + "\n")
-            else:
-                reason = f"The hand breaks a rule ({foul.rule}). `hearts referee` says where."
-                report_fault(Fault(item.line, reason))
-    return status
 
 
 def _view(record: HandRecord) -> View:

@@ -11,7 +11,7 @@ from rich.progress import Progress
 from hearts_replays.analysis import WORLDS, Analysis, Decision, analyse_hand
 from hearts_replays.records import HandRecord
 from hearts_replays.referee import heading, score_line
-from hearts_services.cli.advise import Json, Seed, answer_each
+from hearts_services.cli.answering import Json, Seed, answer_each
 from hearts_services.cli.reading import File
 from hearts_services.errors import plain_line
 

@@ -1,22 +1,15 @@
 """`hearts referee`."""
 
-from typing import Annotated
-
 import msgspec
-from cyclopts import Parameter
 
 from hearts_replays.reading import Fault
 from hearts_replays.referee import Ruling, account, rule_on
+from hearts_services.cli.answering import Json
 from hearts_services.cli.reading import File, read_file, report_fault, write
 from hearts_services.errors import plain_line
 
 
-def referee(
-    file: File,
-    /,
-    *,
-    json: Annotated[bool, Parameter(help="Answer each hand with one line of JSON.")] = False,
-) -> int:
+def referee(file: File, /, *, json: Json = False) -> int:
     """Rule on recorded hands: the tricks and the score, or the play that broke a rule.
 
     Exits with 0 if all is legal, 1 if a hand breaks a rule, and 2 if one cannot be understood.
