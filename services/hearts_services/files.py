@@ -2,18 +2,30 @@
 
 import os
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
+
+# How the name of a file begins until all of it is written.
+PART = ".part-"
 
 
 def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
-    """Only its owner can read it. Without `replace`, a file that is already there stays."""
+    """Makes the folder too, if there is none."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".part-")
+    with writing_whole(path, replace=replace) as file:
+        file.write(data)
+
+
+@contextmanager
+def writing_whole(path: Path, *, replace: bool = True) -> Iterator[BinaryIO]:
+    """Only its owner can read it. Without `replace`, a file that is already there stays."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=PART)
     part = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(descriptor)
         if replace:

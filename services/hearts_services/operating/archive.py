@@ -4,8 +4,6 @@ Values are kept by type, not as Redis's own DUMP, which an older Redis or a Valk
 """
 
 import gzip
-import os
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,9 +14,9 @@ import msgspec
 from msgspec import Struct
 
 from hearts_services.errors import CommandError
+from hearts_services.files import writing_whole
 
 FORMAT = 1
-PART = ".part-"
 _MAGIC = b"hearts backup\n"
 
 Kind = Literal["string", "hash", "set", "zset", "list", "stream"]
@@ -57,28 +55,15 @@ _DECODER = msgspec.msgpack.Decoder(Record)
 @contextmanager
 def writing(path: Path) -> Iterator[Callable[[Record], None]]:
     """The file is its owner's alone, and appears only when all of it is on disk."""
-    descriptor, part = tempfile.mkstemp(dir=path.parent, prefix=PART)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            # Hashes and salts do not shrink, so a higher level buys little.
-            with gzip.GzipFile("", "wb", 3, file) as packed:
+    # Hashes and salts do not shrink, so a higher level buys little.
+    with writing_whole(path) as file, gzip.GzipFile("", "wb", 3, file) as packed:
 
-                def write(record: Record) -> None:
-                    data = msgspec.msgpack.encode(record)
-                    packed.write(len(data).to_bytes(4) + data)
+        def write(record: Record) -> None:
+            data = msgspec.msgpack.encode(record)
+            packed.write(len(data).to_bytes(4) + data)
 
-                packed.write(_MAGIC)
-                yield write
-            file.flush()
-            os.fsync(descriptor)
-        Path(part).replace(path)
-    finally:
-        Path(part).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+        packed.write(_MAGIC)
+        yield write
 
 
 def inspect(path: Path) -> tuple[Start, End]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import structlog
 
-from hearts_services.operating.archive import PART
+from hearts_services.files import PART
 from hearts_services.operating.backup import SUFFIX, back_up, dated_path, has_data
 from hearts_services.settings import Settings
 from hearts_services.wiring import Services, open_services
