@@ -1,7 +1,6 @@
 """Table talk. It is no part of the game's history, so that its words can be erased."""
 
 import secrets
-import unicodedata
 from collections.abc import Callable
 from datetime import datetime
 
@@ -14,6 +13,7 @@ from hearts_events.store.layout import table_key
 from hearts_services.players import player_key
 from hearts_services.problems import NotFound, Problem
 from hearts_services.tables.views import moment
+from hearts_services.text import has_control_characters
 
 LONGEST_MESSAGE = 500
 # A table keeps its latest.
@@ -94,7 +94,7 @@ def _clean(given: str) -> str:
         raise Problem("A message cannot be empty.")
     if len(text) > LONGEST_MESSAGE:
         raise Problem(f"A message can have {LONGEST_MESSAGE} characters at most.")
-    if any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
+    if has_control_characters(text):
         raise Problem("A message cannot have control characters.")
     return text
 

@@ -1,6 +1,5 @@
 """What people say in a dispute. It is no part of the chain, so that it can be erased."""
 
-import unicodedata
 from collections.abc import Callable
 from datetime import datetime
 
@@ -12,6 +11,7 @@ from hearts_events.store.layout import table_key
 from hearts_services.players import player_key
 from hearts_services.problems import KeyReused, Problem
 from hearts_services.tables.views import moment
+from hearts_services.text import has_control_characters
 
 LONGEST_REMARK = 2000
 # For each person, in one dispute.
@@ -78,7 +78,7 @@ def clean_words(given: str) -> str:
     text = "\n".join(given.strip().splitlines())
     if len(text) > LONGEST_REMARK:
         raise Problem(f"That can have {LONGEST_REMARK} characters at most.")
-    if any(unicodedata.category(char) in ("Cc", "Cs") and char not in "\n\t" for char in text):
+    if has_control_characters(text):
         raise Problem("That cannot have control characters.")
     return text
 

@@ -1,6 +1,5 @@
 """Notes and saved variations. Each has a field to itself, so writers never overwrite each other."""
 
-import unicodedata
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -12,8 +11,9 @@ from hearts_events.store.connection import Client, Script
 from hearts_replays.records import Mark, Target
 from hearts_replays.viewing.lines import LineOfPlay
 from hearts_replays.viewing.remarks import Audience
-from hearts_services.problems import KeyReused, NotFound, Problem, TooMany
+from hearts_services.problems import Conflict, KeyReused, NotFound, Problem, TooMany
 from hearts_services.replays.keys import index_key, notes_key
+from hearts_services.text import has_control_characters
 
 LONGEST_NOTE = 2000
 # For one author on one hand. A full table's still fit in one record.
@@ -29,10 +29,6 @@ local now = redis.call('HGET', KEYS[1], id) or ''
 if now ~= old and now ~= new then return 0 end
 redis.call('HSET', KEYS[1], id, new)
 return 1"""
-
-
-class Changed(Problem):
-    status = 409
 
 
 class NewNote(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -95,7 +91,7 @@ class Notes:
         if change.revision != old.revision or not await self._swap(
             [key], [note_id, stored, msgspec.json.encode(new)]
         ):
-            raise Changed("You changed this note elsewhere in the meantime. Look at it again.")
+            raise Conflict("You changed this note elsewhere in the meantime. Look at it again.")
         return new
 
     async def delete(self, source: str, deal: int, note_id: str, author: str) -> None:
@@ -151,7 +147,7 @@ _DECODER = msgspec.json.Decoder(KeptNote)
 
 def _cleaned(note: NewNote) -> NewNote:
     text = note.text.replace("\r\n", "\n").strip()
-    if any(unicodedata.category(char) == "Cc" and char not in "\n\t" for char in text):
+    if has_control_characters(text):
         raise Problem("A note cannot hold control characters.")
     if not (text or note.mark or (note.line and note.on == "hand")):
         raise Problem("A note needs some words or a mark.")
