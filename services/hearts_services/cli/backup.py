@@ -4,7 +4,8 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hearts_services.cli.operating import counted, with_services
+from hearts_engine.sentences import plural
+from hearts_services.cli.operating import with_services
 from hearts_services.cli.options import StoreOptions, settings_from
 from hearts_services.errors import CommandError, plain_line
 from hearts_services.operating import archive
@@ -66,11 +67,11 @@ def restore(file: Path, /, *, replace: bool = False, options: StoreOptions | Non
         print(plain_line(f"What was here is now in {done.replaced}"))
     when = datetime.fromtimestamp(start.at, UTC)
     print(f"Restored {_contents(end)}, as of {when:%Y-%m-%d %H:%M} UTC.")
-    print(f"Declared the restore at {counted(done.in_play, 'unfinished table')}.")
+    print(f"Declared the restore at {plural(done.in_play, 'unfinished table')}.")
     for table, reason in done.halted.items():
         print(f"Table {table} is halted. {reason}", file=sys.stderr)
     return 1 if done.halted else 0
 
 
 def _contents(end: archive.End) -> str:
-    return f"{counted(end.tables, 'table')} and {counted(end.players, 'player')}"
+    return f"{plural(end.tables, 'table')} and {plural(end.players, 'player')}"

@@ -34,7 +34,3 @@ def with_services(
         # A pipeline's message starts with its command, which may hold cards.
         cause = str(error).rpartition(" caused error: ")[2]
         raise CommandError(f"Redis failed before this was done: {cause}") from None
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -6,8 +6,9 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter
 
+from hearts_engine.sentences import plural
 from hearts_replays.json_records import json_text
-from hearts_services.cli.operating import counted, with_services
+from hearts_services.cli.operating import with_services
 from hearts_services.cli.options import StoreOptions, settings_from
 from hearts_services.errors import CommandError, plain_line
 from hearts_services.links import works_only_here
@@ -44,7 +45,7 @@ def tables(
             line = f"{it.id}  {it.status:<9}"
             if it.changed:
                 names = ", ".join(name or "(free)" for name in it.names)
-                hands = counted(it.hands or 0, "hand")
+                hands = plural(it.hands or 0, "hand")
                 line += f"  {it.changed:%Y-%m-%d %H:%M}  {it.preset}, {hands}: {names}"
             _show(it, json, line)
 
@@ -97,7 +98,7 @@ def sign_in(
         told = await people.tell_tables(services, found.id)
         if sign_out:
             await people.shut_out_others(services, found.id)
-        print(plain_line(f"Told {counted(told, 'table')} of a new sign-in for {found.name}."))
+        print(plain_line(f"Told {plural(told, 'table')} of a new sign-in for {found.name}."))
         _show_link(await people.sign_in_link(services, found.id))
 
     with_services(settings_from(options, public_url=public_url), work)

@@ -1,10 +1,13 @@
 """`hearts rebuild`."""
 
-import asyncio
 import sys
 
+from hearts_engine.sentences import plural
+from hearts_events.store.layout import PARTITIONS
+from hearts_events.store.projector import Projector
+from hearts_services.cli.operating import with_services
 from hearts_services.cli.options import StoreOptions, settings_from
-from hearts_services.settings import Settings
+from hearts_services.wiring import Services
 
 
 def rebuild(*, options: StoreOptions | None = None) -> int:
@@ -14,22 +17,13 @@ def rebuild(*, options: StoreOptions | None = None) -> int:
 
     Example: `hearts rebuild --data-dir ~/hearts`
     """
-    settings = settings_from(options)
-    from hearts_services.hosting.service import running_redis
-
-    with running_redis(settings, existing=True):
-        count, halted = asyncio.run(_rebuild(settings))
-    print(f"Rebuilt the projections of {count} table{'' if count == 1 else 's'}.")
+    count, halted = with_services(settings_from(options), _rebuild)
+    print(f"Rebuilt the projections of {plural(count, 'table')}.")
     for table, reason in halted.items():
         print(f"Table {table} is halted. {reason}", file=sys.stderr)
     return 1 if halted else 0
 
 
-async def _rebuild(settings: Settings) -> tuple[int, dict[str, str]]:
-    from hearts_events.store.layout import PARTITIONS
-    from hearts_events.store.projector import Projector
-    from hearts_services.wiring import open_services
-
-    async with open_services(settings) as services:
-        counts = [await Projector(services.store, each).rebuild() for each in PARTITIONS]
-        return sum(counts), await services.projections.halted()
+async def _rebuild(services: Services) -> tuple[int, dict[str, str]]:
+    counts = [await Projector(services.store, each).rebuild() for each in PARTITIONS]
+    return sum(counts), await services.projections.halted()

@@ -9,6 +9,7 @@ from typing import Literal, get_args
 import msgspec
 from msgspec import Struct
 
+from hearts_engine.table.clock import DAY
 from hearts_events.store.connection import Client, Script
 from hearts_services.email_address import is_email_address
 from hearts_services.notices.book import notice_key
@@ -17,7 +18,6 @@ from hearts_services.problems import NotFound, Problem, TooMany
 
 Purpose = Literal["confirm", "recover"]
 PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
-DAY = 24 * 60 * 60
 LINK_SECONDS: dict[Purpose, int] = {"confirm": DAY, "recover": 60 * 60}
 LETTERS_A_DAY = 5
 _CODE = re.compile(r"([0-9a-f]{16})-([0-9a-f]{40})")

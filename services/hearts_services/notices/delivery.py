@@ -7,12 +7,13 @@ from contextlib import suppress
 import structlog
 from msgspec.structs import replace
 
+from hearts_engine.table.clock import DAY
 from hearts_events.envelope import Unreadable, public_part
 from hearts_services.notices.addresses import LINK_SECONDS, PURPOSES, Purpose, digest_of, new_code
 from hearts_services.notices.book import Page
 from hearts_services.notices.channels import Channel, Mark, Outcome, Told
 from hearts_services.notices.mail import compose, send_mail
-from hearts_services.notices.plan import DAY, Recent, plan
+from hearts_services.notices.plan import Recent, plan
 from hearts_services.notices.push import send_push
 from hearts_services.notices.setup import site_of, why_email_is_off, why_push_is_off
 from hearts_services.notices.wording import TEST, Message, letter_text, mail_text, word

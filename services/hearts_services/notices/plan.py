@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from hearts_engine.table.clock import DAY
 from hearts_engine.table.state import Table
 from hearts_events.envelope import Public
 from hearts_services.notices.book import NEWS_SECONDS, Page
 from hearts_services.notices.channels import Mark, Told
 from hearts_services.notices.news import KIND_OF, Notice, happened, marked, waiting, warning_time
 
-DAY = 24 * 60 * 60
 # A stream says that its player is there more often than this.
 PRESENT_SECONDS = 30
 # After this, a reminder is only nagging.

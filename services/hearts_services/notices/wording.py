@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from hearts_engine.sentences import listed
 from hearts_engine.table.state import Table
 from hearts_services.notices.addresses import Purpose
 from hearts_services.notices.news import KIND_OF, Notice, What
@@ -132,4 +133,4 @@ def _name(table: Table, seat: int, names: Names) -> str:
 def _listed(names: list[str]) -> str:
     if len(names) > _MOST_NAMES:
         names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} others"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return listed(names)

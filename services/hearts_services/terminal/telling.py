@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from hearts_engine.cards import SUIT_NAMES
+from hearts_engine.sentences import plural
 from hearts_services.terminal.sheet import result_line
 
 Json = dict[str, Any]
@@ -141,7 +142,7 @@ def position(view: Json) -> Iterator[str]:
 
 def question(view: Json) -> str:
     names, count = names_of(view), view["choose"]
-    cards = f"{count} card{'' if count == 1 else 's'}"
+    cards = plural(count, "card")
     match view["phase"]:
         case "passing":
             return f"Pass {cards} to {names[(view['seat'] + view['pass_offset']) % len(names)]}."
