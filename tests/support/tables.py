@@ -1,6 +1,8 @@
 """A table played in memory, by the same `decide`, `evolve` and `seal` as a stored one."""
 
-from hearts_engine import ChooseMoon, Discard, Pass, Play, make_rules
+import pytest
+
+from hearts_engine import ChooseMoon, Discard, Pass, Play, Refused, make_rules
 from hearts_engine.shuffle import SeedChain
 from hearts_engine.table import commands as c
 from hearts_engine.table.decide import Given, decide, open_table
@@ -62,3 +64,10 @@ class Game:
 
     def _given(self):
         return Given(self.now, self.seeds, self.wishes)
+
+
+def refusal(game, command):
+    """The id of the rule that refuses the command."""
+    with pytest.raises(Refused) as refused:
+        game.run(command)
+    return refused.value.rule

@@ -1,6 +1,6 @@
 import pytest
 
-from hearts_engine import Malformed, Refused, make_rules
+from hearts_engine import Malformed, make_rules
 from hearts_engine.rules import MOST_HANDS
 from hearts_engine.shuffle import CHAIN_LENGTH
 from hearts_engine.table import commands as c
@@ -8,13 +8,7 @@ from hearts_engine.table import dispute_events as d
 from hearts_engine.table.disputes import MOST_DISPUTES, MOST_VOIDS
 from hearts_replays.verify import verify
 from tests.support.logs import agree, log_of, played
-from tests.support.tables import Game
-
-
-def refusal(game, command):
-    with pytest.raises(Refused) as raised:
-        game.run(command)
-    return raised.value.rule
+from tests.support.tables import Game, refusal
 
 
 def disputed(hands=1, hand=1, **options):

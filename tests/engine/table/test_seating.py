@@ -1,15 +1,9 @@
 import pytest
 
-from hearts_engine import Malformed, Pass, Refused
+from hearts_engine import Malformed, Pass
 from hearts_engine.table import commands as c
 from hearts_engine.table import events as e
-from tests.support.tables import Game
-
-
-def refusal(game, command):
-    with pytest.raises(Refused) as caught:
-        game.run(command)
-    return caught.value.rule
+from tests.support.tables import Game, refusal
 
 
 def test_the_maker_has_seat_0_and_bots_the_last_seats():

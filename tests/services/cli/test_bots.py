@@ -10,9 +10,9 @@ from hearts_engine import Pass, after, deal_hand, make_rules, seat_view
 from hearts_engine.bots import choose_move
 from hearts_replays.json_records import to_json
 from hearts_replays.records import record_of
-from hearts_services.cli import main
 from tests.engine.bots.positions import small_hand
 from tests.replays.test_analysis import BLUNDER, small
+from tests.support.commands import status_of
 
 DUCK = small("TD QS 3D")
 UNPASSED = deal_hand(make_rules(), 1)
@@ -26,10 +26,9 @@ def hearts(capsys, tmp_path, monkeypatch):
     def run(command, *records):
         file = tmp_path / "hands.jsonl"
         file.write_text("".join(to_json(record) + "\n" for record in records), "utf-8")
-        with pytest.raises(SystemExit) as ended:
-            main(command.split() + [str(file)] * bool(records))
+        status = status_of(*command.split(), *[file] * bool(records))
         output = capsys.readouterr()
-        return ended.value.code, output.out.splitlines(), output.err
+        return status, output.out.splitlines(), output.err
 
     return run
 

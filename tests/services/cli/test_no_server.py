@@ -9,7 +9,7 @@ import pytest
 
 from hearts_engine import PRESETS
 from hearts_replays.json_records import to_json
-from hearts_services.cli import main
+from tests.support.commands import status_of
 from tests.support.records import FRIDAY, one
 
 REVOKE = FRIDAY.replace("KS 3S 2S 4S", "KS 3S 5D 4S")
@@ -22,9 +22,8 @@ def hearts(capsys, tmp_path):
 
     def run(command, text=""):
         (file := tmp_path / "hands").write_text(text, "utf-8")
-        with pytest.raises(SystemExit) as exit:
-            main([str(file) if word == "FILE" else word for word in command.split()])
-        return exit.value.code, *capsys.readouterr()
+        status = status_of(*(file if word == "FILE" else word for word in command.split()))
+        return status, *capsys.readouterr()
 
     return run
 

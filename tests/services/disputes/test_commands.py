@@ -4,9 +4,9 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from hearts_services.cli import main
 from tests.replays.audit.test_records import FRIDAY, REVOKE
 from tests.support.api import http, ok
+from tests.support.commands import status_of
 from tests.support.logs import SIGNER, STRANGER, log_of, played, receipt_at, saved
 from tests.support.server import Server, hearts
 
@@ -16,9 +16,7 @@ LOG = log_of(played(hands=1))
 @pytest.fixture
 def run(capfd):
     def call(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            main(list(map(str, arguments)))
-        return ended.value.code, "".join(capfd.readouterr())
+        return status_of(*arguments), "".join(capfd.readouterr())
 
     return call
 

@@ -1,14 +1,13 @@
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hearts_services.cli import main
 from hearts_services.settings import Settings
 from hearts_services.wiring import open_services
 from tests.services.operating.checks import redeem
 from tests.services.operating.serving import serving
 from tests.support.api import http, ok
+from tests.support.commands import status_of
 from tests.support.services import Clock
 
 
@@ -33,9 +32,9 @@ def command(capsys, monkeypatch):
     def run(*arguments):
         capsys.readouterr()
         # On a thread, since the test's own may have an event loop running.
-        with ThreadPoolExecutor(1) as thread, pytest.raises(SystemExit) as ended:
-            thread.submit(main, [os.fspath(it) for it in arguments]).result()
-        return ended.value.code, *capsys.readouterr()
+        with ThreadPoolExecutor(1) as thread:
+            status = thread.submit(status_of, *arguments).result()
+        return status, *capsys.readouterr()
 
     return run
 
