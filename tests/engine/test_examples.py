@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 import hearts_engine
+import hearts_events
 import hearts_replays
+import hearts_services
 from hearts_engine import PRESETS
 from hearts_engine.explain import OPTIONS
 
@@ -16,7 +18,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def modules_with_examples():
-    for package in (hearts_engine, hearts_replays):
+    for package in (hearts_engine, hearts_events, hearts_replays, hearts_services):
         root = Path(package.__path__[0])
         for path in sorted(root.rglob("*.py")):
             if ">>> " in path.read_text("utf-8"):
