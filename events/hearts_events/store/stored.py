@@ -24,6 +24,8 @@ class Private(Struct, frozen=True, omit_defaults=True):
     invite: str
     spectator: str
     wishes: dict[PlayerId, Wishes] = {}
+    # In a rematch, the seat that each person had before.
+    places: dict[PlayerId, Seat] = {}
 
     @classmethod
     def fresh(cls) -> "Private":

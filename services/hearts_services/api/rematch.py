@@ -36,7 +36,7 @@ async def get_rematch(request: Call, id: TableId) -> Rematch:
 async def ask_for_rematch(request: Call, id: TableId) -> Offer:
     """Make a finished game's rematch, or get the one that another made. Then `join` it.
 
-    With other people and no partners, it starts when full. Otherwise its host must `start` it.
+    Everyone gets the seat that they had. It starts when full; someone alone must `start` it.
     """
     tables = request.services.tables
     rematch = await open_rematch(tables, await tables.load(id), request.player)

@@ -22,7 +22,7 @@ async def find_rematch(tables: Tables, old: Stored) -> tuple[str, Stored | None]
 
 
 async def open_rematch(tables: Tables, old: Stored, player: str) -> Stored:
-    """The same rules, clock and bots. Whoever asks first is its host; the others must join."""
+    """The same rules, clock, bots and seats. Who asks first is its host; the others must join."""
     table = old.table
     require.seated(table, player)
     if not table.is_over:
@@ -33,9 +33,9 @@ async def open_rematch(tables: Tables, old: Stored, player: str) -> Stored:
             table=table_id,
             player=player,
             rules=table.rules,
-            bots=tuple(sitter.bot for sitter in table.seats if sitter.bot and not sitter.player),
             turn_seconds=table.turn_seconds,
-            # A lone person must first add a nonce, and partners must choose their seats.
-            auto_start=len(table.people) > 1 and not table.rules.partners,
-        )
+            # A lone person must first add a nonce.
+            auto_start=len(table.people) > 1,
+        ),
+        like=table,
     )

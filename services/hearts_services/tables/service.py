@@ -21,6 +21,7 @@ from hearts_events.store.layout import TABLE_ID_LENGTH
 from hearts_events.store.stored import Private, Stored
 from hearts_events.store.tables import FINGERPRINT_BYTES, CommandId, Done, TableStore
 from hearts_services.problems import KeyReused, NotFound, Unavailable
+from hearts_services.tables.places import places_at, seated_like, to_own_place
 
 # Each conflict means that someone else got through, so this many is a table under siege.
 _MOST_TRIES = 64
@@ -59,9 +60,15 @@ class Tables:
             return stored
         raise NotFound("There is no such table.")
 
-    async def open(self, command: OpenTable, key: Key | None = None) -> Stored:
+    async def open(
+        self, command: OpenTable, key: Key | None = None, like: Table | None = None
+    ) -> Stored:
+        """With `like`, it gets that table's bots, and people get the seats that they had there."""
         table_id, private = command.table, Private.fresh()
         happenings = open_table(command, self._given(private))
+        if like:
+            private = replace(private, places=places_at(like))
+            happenings = seated_like(like, happenings, self._given(private))
         await self._may_sit(command.player, table_id)
         if not await self._store.has_room():
             raise Unavailable("The server is nearly full. Games in play go on, but none can start.")
@@ -79,7 +86,11 @@ class Tables:
         """Carries the command out, durably and once. `Refused` if a rule forbids it."""
 
         def decision(stored: Stored) -> tuple[list[Happening], Private]:
-            return decide(stored.table, command, self._given(stored.private)), stored.private
+            table, private, given = stored.table, stored.private, self._given(stored.private)
+            happenings = decide(table, command, given)
+            if isinstance(command, Join):
+                happenings += to_own_place(table, happenings, command.player, private.places, given)
+            return happenings, private
 
         if isinstance(command, Join):
             await self._may_sit(command.player, table_id)

@@ -2,6 +2,7 @@ import pytest
 
 from hearts_services.talk import MOST_MESSAGES
 from tests.support.api import Person, ok, play, seat_people
+from tests.support.server import hearts
 
 
 def said(person, table):
@@ -78,8 +79,29 @@ def test_everyone_who_asks_for_a_rematch_gets_the_same_table(server):
     assert ann.post(f"/tables/{table}/rematch") == offer
     view = ann.post(f"/tables/{offer['id']}/join", {"invite": offer["invite"]})
     assert (view["status"], view["turn_seconds"]) == ("playing", 600)
-    assert [seat["player"] or seat["bot"] for seat in view["seats"]] == [ben.id, ann.id, "easy"]
+    assert [seat["player"] or seat["bot"] for seat in view["seats"]] == [ann.id, ben.id, "easy"]
     assert Person(server).send("GET", f"/tables/{table}/rematch").status_code == 403
+
+
+def test_a_rematch_keeps_the_seats_whoever_comes_first_and_its_log_verifies(server, tmp_path):
+    ann, ben, cat, dan = people = [Person(server) for _ in range(4)]
+    made = ann.post("/tables", {"rules": "five", "bots": ["easy"], "start": False})
+    table = made["id"]
+    for person in people[1:]:
+        person.post(f"/tables/{table}/join", {"invite": made["invite"]})
+    ann.post(f"/tables/{table}/swap", {"seats": [0, 4]})
+    before = ann.post(f"/tables/{table}/start", {})["seats"]
+    for person in people:
+        person.put(f"/tables/{table}/abandon", {"agrees": True})
+    for person in (cat, ann, dan, ann, ben):
+        offer = person.post(f"/tables/{table}/rematch")
+        view = person.post(f"/tables/{offer['id']}/join", {"invite": offer["invite"]})
+    assert view["status"] == "playing"
+    assert [seat["name"] for seat in view["seats"]] == [seat["name"] for seat in before]
+    assert [seat["player"] for seat in view["seats"]] == [None, ben.id, cat.id, dan.id, ann.id]
+    log = tmp_path / "log.json"
+    log.write_bytes(ann.send("GET", f"/tables/{offer['id']}/log").content)
+    assert hearts("verify", str(log)).returncode == 0
 
 
 def test_a_rematch_that_its_host_left_can_be_asked_for_again(server):

@@ -1,0 +1,42 @@
+"""A rematch seats everyone as before, by the commands that its host could have given."""
+
+from collections.abc import Mapping
+from functools import reduce
+
+from hearts_engine.cards import Seat
+from hearts_engine.table.commands import AddBot, SwapSeats
+from hearts_engine.table.decide import Given, decide
+from hearts_engine.table.events import Happening
+from hearts_engine.table.evolve import evolve, opened
+from hearts_engine.table.state import Table
+
+
+def places_at(table: Table) -> dict[str, Seat]:
+    return {sitter.player: seat for seat, sitter in enumerate(table.seats) if sitter.player}
+
+
+def seated_like(old: Table, opening: list[Happening], given: Given) -> list[Happening]:
+    """A new table's first events, and then those that place its host and its bots."""
+    table = reduce(evolve, opening[1:], opened(opening[0]))
+    commands: list[SwapSeats | AddBot] = [SwapSeats(table.host, 0, places_at(old)[table.host])]
+    for seat, sitter in enumerate(old.seats):
+        if sitter.bot and not sitter.player:
+            commands.append(AddBot(table.host, seat, sitter.bot))
+    happenings = list(opening)
+    for command in commands:
+        more = decide(table, command, given)
+        table = reduce(evolve, more, table)
+        happenings += more
+    return happenings
+
+
+def to_own_place(
+    table: Table, joining: list[Happening], player: str, places: Mapping[str, Seat], given: Given
+) -> list[Happening]:
+    """What moves someone who has just joined to their old seat, if it is free."""
+    if player not in places or player in table.people:
+        return []
+    table = reduce(evolve, joining, table)
+    if not table.seats[places[player]].is_empty:
+        return []
+    return decide(table, SwapSeats(table.host, places_at(table)[player], places[player]), given)
