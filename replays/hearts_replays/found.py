@@ -10,6 +10,8 @@ TOO_LONG = f"A hand may take at most {MOST_CHARACTERS:,} characters."
 class Found(NamedTuple):
     line: int
     record: HandRecord
+    # The line of each play, if the hand was text.
+    play_lines: tuple[int, ...] = ()
 
 
 class Fault(NamedTuple):

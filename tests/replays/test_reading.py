@@ -131,7 +131,7 @@ def test_json_holds_nothing_that_a_terminal_would_obey():
 
 def test_an_upload_is_text_or_bytes_in_either_format():
     for given in (FRIDAY, FRIDAY.encode("utf-16"), LINE):
-        assert read_upload(given) == [(1, RECORD)]
+        assert [(found.line, found.record) for found in read_upload(given)] == [(1, RECORD)]
 
 
 @pytest.mark.parametrize(

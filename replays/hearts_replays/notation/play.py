@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hearts_engine import Card, Malformed
+from hearts_engine.sentences import plural
 from hearts_replays.notation.lines import Line
 from hearts_replays.notation.tokens import add_note, tokens
 from hearts_replays.notation.words import Misread, read_byline, read_cards
@@ -107,6 +108,10 @@ class PlayReader:
             self._start(now.replaces)
         tricks, in_trick = divmod(len(now.plays), self.players)
         if now is self.main and not in_trick and not self.may_lead:
+            began = now.lines[-self.players]
+            if began != line:
+                count = now.lines[-self.players :].count(began)
+                raise Misread(began, self._too_few(tricks, count))
             raise Malformed(f"Trick {tricks} has more cards than the {self.players} players.")
         if len(now.plays) >= MOST_PLAYS:
             raise Malformed(f"No hand has more than {MOST_PLAYS} plays.")
@@ -120,16 +125,16 @@ class PlayReader:
             self._start((number - 1) * self.players + 1)
         tricks, in_trick = divmod(len(now.plays), self.players)
         if in_trick:
-            message = (
-                f"Trick {tricks + 1} has {in_trick} cards, but there are {self.players} players."
-            )
-            raise Misread(now.lines[-1], message)
+            raise Misread(now.lines[-1], self._too_few(tricks + 1, in_trick))
         if number != tricks + 1:
             hint = " Put --- between hands." if number == 1 else ""
             raise Malformed(f"Trick {number} stands where trick {tricks + 1} should.{hint}")
         if leader and leader.strip():
             now.leads.append(Lead(line, number, " ".join(leader.split())))
         self.on, self.may_lead = {"on": "trick", "number": number}, True
+
+    def _too_few(self, trick: int, count: int) -> str:
+        return f"Trick {trick} has {plural(count, 'card')}, but there are {self.players} players."
 
     def _start(self, play: int) -> None:
         parent, now = self.stack[-2:]

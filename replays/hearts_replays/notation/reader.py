@@ -8,9 +8,9 @@ from typing import Any
 from hearts_engine import Malformed, Rules, Seat, make_rules
 from hearts_engine.cards import Cards, in_order
 from hearts_engine.deal import trump_suit
-from hearts_replays.found import Fault
+from hearts_replays.found import Fault, Found
 from hearts_replays.notation import values
-from hearts_replays.notation.deduction import deduce, require_from_deck
+from hearts_replays.notation.deduction import deduce, likeliest_opener, require_from_deck
 from hearts_replays.notation.lines import TAGS, Line, why_not_a_title
 from hearts_replays.notation.play import Branch, PlayReader
 from hearts_replays.notation.tokens import read_row
@@ -23,11 +23,11 @@ _FIELDS = {"players": "names", "totals": "scores"}
 _MANY = ("deal", "pass", "play", "tag", "prose")
 
 
-def read_hand(lines: Sequence[Line], earlier: HandRecord | Fault | None) -> HandRecord:
+def read_hand(lines: Sequence[Line], earlier: HandRecord | Fault | None) -> Found:
     """`earlier` is the hand before it in the file, which one with no `Rules:` carries on from."""
     reader = _Reader(lines)
     try:
-        return reader.read(earlier)
+        return Found(lines[0].number, reader.read(earlier), tuple(reader.play_lines))
     except Malformed as error:
         raise Misread(reader.line, str(error)) from None
 
@@ -39,6 +39,7 @@ class _Reader:
         self.line = lines[0].number
         self.fields: dict[str, Any] = {"tags": {}, "hand": 1, "names": ()}
         self.where: dict[str, int] = {}
+        self.play_lines: list[int] = []
         self.rules: Rules = make_rules()
         self.rows: dict[str, dict[Seat, tuple[int, Cards]]] = {"deal": {}, "pass": {}}
 
@@ -55,6 +56,7 @@ class _Reader:
             else:
                 self._entry(line)
         main, self.line = play.finish(), self.lines[0].number
+        self.play_lines = main.lines
         passes = [self.rows["pass"].get(seat, (0, ()))[1] for seat in range(self.rules.players)]
         self.fields |= {"rules": self.rules, "passes": passes, **main.fields()}
         if not self.rows["deal"]:
@@ -96,6 +98,9 @@ class _Reader:
 
     def _seat(self, label: str) -> Seat:
         return values.seat(label, self.fields["names"], self.rules.players)
+
+    def _name(self, seat: Seat) -> str:
+        return (self.fields["names"] or {seat: ""})[seat] or f"Seat {seat}"
 
     def _require_seats(self, count: int) -> None:
         if count != self.rules.players:
@@ -172,14 +177,18 @@ class _Reader:
         for first in range(rules.players):
             try:
                 records.append(self._led_by(first, main))
-            except (Malformed, Misread) as error:
+            except Malformed as error:
+                errors.append(Misread(self.line, str(error)))
+            except Misread as error:
                 errors.append(error)
         # Where nothing tells the seats apart, it cannot matter which is called 0.
         alike = not (self.fields["names"] or self.fields.keys() & {"seat", "scores", "winks"})
         if len(records) == 1 or (records and alike and not self.rows["pass"]):
             return records[0]
-        if not records and len(set(map(str, errors))) == 1:
-            raise errors[0]
+        if not records:
+            offset = rules.pass_offset(self.fields["hand"])
+            tricks = tricks_of(main.plays, rules, self._trump(), 0)
+            raise errors[likeliest_opener(tricks, self.fields["passes"], offset)]
         raise Misread(main.lines[0], "Say who led the first trick, as in `1. Ann: 2C ...`.")
 
     def _led_by(self, first: Seat, main: Branch) -> HandRecord:
@@ -188,7 +197,8 @@ class _Reader:
         self.line = self.where.get("pass", self.lines[0].number)
         tricks = tricks_of(main.plays, rules, self._trump(), first)
         offset = rules.pass_offset(fields["hand"])
-        found = deduce(rules, offset, tricks, fields["passes"], fields.get("kitty", ()))
+        names = [self._name(seat) for seat in range(rules.players)]
+        found = deduce(rules, offset, tricks, self.rows["pass"], fields.get("kitty", ()), names)
         record = self._parsed(found | {"discard": fields.get("discard") or found.get("discard")})
         if (actual := opener(record)) not in (None, first):
             message = f"By these rules and cards {record.name(actual or 0)} leads the first trick."
@@ -204,8 +214,9 @@ class _Reader:
         for line, number, label in branch.leads:
             self.line = line
             if number <= len(tricks) and self._seat(label) != (seat := tricks[number - 1].leader):
-                name = (self.fields["names"] or {seat: ""})[seat] or f"Seat {seat}"
-                raise Malformed(f"By the cards, {name} leads trick {number}, not {label}.")
+                fault = f"By the cards, {self._name(seat)} leads trick {number}, not {label}."
+                hint = f" Check trick {number - 1} too." if number > 1 else ""
+                raise Malformed(fault + hint)
         for variation in branch.variations:
             self._check_leads(variation, first)
 

@@ -20,8 +20,9 @@ def read_text(pieces: Iterable[Piece]) -> Iterator[Found | Fault]:
         try:
             if hand.size > MOST_CHARACTERS:
                 raise Misread(start, TOO_LONG)
-            earlier = read_hand(hand.lines, earlier)
-            yield Found(start, earlier)
+            found = read_hand(hand.lines, earlier)
+            earlier = found.record
+            yield found
         except Misread as error:
             earlier = Fault(error.line, str(error))
             yield earlier

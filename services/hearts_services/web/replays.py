@@ -2,16 +2,16 @@
 
 from litestar import Router, get
 
-from hearts_services.api.calls import Call, maybe_signed_in, signed_in
+from hearts_services.api.calls import Call, maybe_signed_in
 from hearts_services.replays.keys import TOKEN_DIGITS, UPLOAD_DIGITS, is_id
 from hearts_services.replays.opened import Opened
 from hearts_services.tables.access import Visitor
 from hearts_services.web.rendering import Page, page, redirect
 
 
-@get("/replays/new", guards=[signed_in])
+@get("/replays/new", guards=[maybe_signed_in])
 async def upload_page(request: Call) -> Page:
-    return page(request, "replay-new.html")
+    return page(request, "replay-new.html", signed_in=request.user is not None)
 
 
 @get(["/tables/{id:str}/replay", "/replays/{id:str}"], guards=[maybe_signed_in])

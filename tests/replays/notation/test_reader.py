@@ -14,6 +14,7 @@ from tests.support.records import FRIDAY, one, read
 RECORD = one(FRIDAY)
 NO_DEAL = re.sub(r"(?m)^Deal .*\n", "", FRIDAY)
 SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+BARE = re.sub(r"(?m)^ ?\d+\. \w+: +", "", NO_DEAL)
 TRICK_2 = " 2. Di:  KS 3S 2S 4S\n"
 
 
@@ -152,6 +153,10 @@ FAULTS = [
     (NO_DEAL.replace("KS 3S 2S 4S", "KS 3S 2S 2C"), 13, "played once too often"),
     (NO_DEAL.replace("13. Bo:  JC 7C JH 3H\n", ""), 1, "needs all its 13 tricks"),
     (NO_DEAL.replace("2C QH 6S", "2C QH AS"), 7, "who never plays it"),
+    (NO_DEAL.replace("KS 3S 2S 4S", "KS 3S 2S 2C"), 13, "Nobody has the 4 of spades"),
+    (NO_DEAL.replace("QC 8H AH", "QC 8H"), 8, "Bo passes 2 cards"),
+    (BARE.replace("QC 8H AH", "QC 8H KS"), 8, "to Cy, who never plays it: Di does, in trick 2"),
+    (BARE.replace("KS 3S 2S 4S", "KS 3S 2S"), 13, "Trick 2 has 3 cards"),
     (re.sub(r"Pass .*", "", NO_DEAL), 1, "add pass_cycle=0"),
     (re.sub(r"Pass .*|(?<=\.) \w+:", "", NO_DEAL).replace("d: 1", "d: 4"), 12, "Say who led"),
 ]

@@ -86,6 +86,21 @@ def test_a_pasted_hand_is_stepped_through_by_keys_buttons_slider_and_swipe(serve
     assert_accessible(page)
 
 
+def test_a_stranger_who_types_in_a_revoke_is_led_to_its_line_and_to_the_audit(visit):
+    page = visit(expected="400")
+    page.get_by_role("link", name="Replay a hand").click()
+    page.get_by_label("Your name").fill("Ann")
+    box = page.get_by_label("Hands, as text")
+    box.fill(FRIDAY.replace("3D 6D", "3D 5H").replace("JS 5H", "JS 6D"))
+    press(page, "Replay")
+    expect(page.get_by_role("alert")).to_contain_text("Line 13: Cat's 5 of hearts in trick 5")
+    selected = box.evaluate("it => it.value.slice(it.selectionStart, it.selectionEnd)")
+    assert selected == "5. Dan: KD 9D 3D 5H"
+    assert_accessible(page)
+    press(page, "Audit this hand")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Hand 1, trick 5")
+
+
 def test_a_note_reaches_the_table_and_a_link_until_that_is_revoked(server, visit):
     table, (ann, bob) = short_game(server, finished=2)
     page = visit(f"/tables/{table}/replay", ann)

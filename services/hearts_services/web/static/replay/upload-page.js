@@ -2,9 +2,11 @@
 
 import { address, api } from "../api.js";
 import { byId, el, fill, messageOf, onSubmit, toast } from "../dom.js";
+import { signUp } from "../seating.js";
 import { rawApi } from "./raw.js";
 import { action } from "./sheet.js";
 
+const form = /** @type {HTMLFormElement} */ (byId("upload"));
 const text = /** @type {HTMLTextAreaElement} */ (byId("text"));
 const file = /** @type {HTMLInputElement} */ (byId("file"));
 
@@ -15,12 +17,31 @@ byId("use-example").addEventListener("click", () => {
   text.focus();
 });
 
-onSubmit(byId("upload"), async () => {
+// The form's own action is the audit.
+byId("audit").addEventListener("click", () => form.submit());
+
+onSubmit(form, async (fields) => {
+  byId("foul").hidden = true;
+  await signUp(fields);
   // A file goes as its bytes, since the server knows more encodings than a browser would try.
   const body = file.files?.[0] ?? text.value;
-  const answer = await rawApi("/uploads", { method: "POST", body, headers: { "Content-Type": "text/plain" } });
+  const answer = await rawApi("/uploads", { method: "POST", body, headers: { "Content-Type": "text/plain" } }).catch((error) => {
+    byId("foul").hidden = !/breaks a rule/.test(error.message);
+    const line = /^Line (\d+)/.exec(error.message);
+    if (line && typeof body === "string") selectLine(Number(line[1]));
+    throw error;
+  });
   location.assign(address(`/replays/${(await answer.json()).id}`));
 });
+
+/** The box has no line numbers to find a fault by. @param {number} number */
+function selectLine(number) {
+  const lines = text.value.split("\n");
+  const end = lines.slice(0, number).join("\n").length;
+  text.focus();
+  text.setSelectionRange(end - (lines[number - 1] ?? "").length, end);
+  text.scrollTop = (text.scrollHeight * (number - 0.5)) / lines.length - text.clientHeight / 2;
+}
 
 async function listUploads() {
   /** @type {{id: string, title: string, hands: number, at: string}[]} */
@@ -39,4 +60,4 @@ async function listUploads() {
   byId("uploads").hidden = !rows.length;
 }
 
-listUploads().catch((error) => toast(messageOf(error)));
+if (!form.elements.namedItem("name")) listUploads().catch((error) => toast(messageOf(error)));
