@@ -45,7 +45,8 @@ def explain(rules: Rules) -> Explanation:
     changed = overrides(rules)
     sections = (Section(heading, tuple(write(rules))) for heading, write in SECTIONS.items())
     return Explanation(
-        title=_title(rules) + (", with house rules" if changed else ""),
+        # A shorter game is still the same game.
+        title=_title(rules) + (", with house rules" if set(changed) - {"hands"} else ""),
         summary="; ".join(_features(rules)) + ".",
         rules=rules,
         house_rules=changed,

@@ -43,6 +43,11 @@ def test_a_rule_that_cannot_arise_is_not_mentioned():
     assert not any(word in words() for word in ("kitty", "joker", "cancel", "trump", "partner"))
 
 
+def test_a_games_length_is_no_house_rule_in_its_title():
+    assert explain(make_rules(hands=4)).title == "Standard Hearts"
+    assert explain(make_rules(hands=4, pass_count=2)).title == "Standard Hearts, with house rules"
+
+
 def test_no_two_presets_share_a_title_or_a_summary():
     explained = [explain(make_rules(preset)) for preset in PRESETS]
     assert len({each.title for each in explained}) == len(PRESETS)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from litestar import Router, get
 
+from hearts_engine.explain import explain
 from hearts_engine.presets import make_rules
 from hearts_engine.table.state import Table
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in, token_of
@@ -13,7 +14,7 @@ from hearts_services.tables.statistics import statistics_of
 from hearts_services.tables.views import TableSummary, moment
 from hearts_services.web.rendering import Page, page
 from hearts_services.web.session import session_cookie
-from hearts_services.web.wording import in_words, span
+from hearts_services.web.wording import span
 
 # A game that ends stays on My games for so long, since its last move may have been another's.
 _RECENT_SECONDS = 7 * 86400
@@ -32,7 +33,7 @@ class Game(NamedTuple):
 async def home_page(request: Call) -> Page:
     if request.user is None:
         is_open = request.services.settings.sign_up == "open"
-        return page(request, "welcome.html", rules=in_words(make_rules()), is_open=is_open)
+        return page(request, "welcome.html", rules=explain(make_rules()), is_open=is_open)
     tables = await request.services.projections.tables_of(request.player)
     now = request.services.clock()
     ended = [table for table in tables if table.is_over and table.hand]
@@ -76,7 +77,7 @@ async def _games(request: Call, tables: list[Table]) -> list[Game]:
         others = [seat for seat, sitter in enumerate(table.seats) if sitter.player]
         company = [summary.names[seat] or "" for seat in others if seat != summary.seat]
         bots = sum(bool(sitter.bot and not sitter.player) for sitter in table.seats)
-        return Game(summary, in_words(table.rules).title, company, bots)
+        return Game(summary, explain(table.rules).title, company, bots)
 
     by_id = {table.id: table for table in tables}
     return list(map(game, (await table_list(request, tables)).tables))

@@ -14,7 +14,6 @@ from hearts_engine.presets import make_rules, parse_rules
 from hearts_services import pace
 from hearts_services.api.calls import Call, maybe_signed_in
 from hearts_services.web.rendering import Page, page
-from hearts_services.web.wording import in_words
 
 SIZES = range(2, 13)
 # The form asks for these by themselves.
@@ -55,7 +54,7 @@ async def preview_table(data: Draft) -> Preview:
         rules = parse_rules(read_options(data.options) | {"preset": data.preset})
     except Malformed as error:
         raise Malformed(re.sub(r"`(\w+)`", _title, str(error))) from None
-    return Preview(in_words(rules), pace.estimate(rules, min(data.people, rules.players))._asdict())
+    return Preview(explain(rules), pace.estimate(rules, min(data.people, rules.players))._asdict())
 
 
 def _title(name: re.Match[str]) -> str:

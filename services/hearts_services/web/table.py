@@ -6,12 +6,13 @@ import msgspec
 import segno
 from litestar import Router, get
 
+from hearts_engine.explain import explain
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
 from hearts_services.links import public_link, works_only_here
 from hearts_services.tables.access import require_invite
 from hearts_services.tables.views import people_at, seat_views
 from hearts_services.web.rendering import Page, page, redirect
-from hearts_services.web.wording import clock_words, in_words
+from hearts_services.web.wording import clock_words
 
 
 @get("/", guards=[signed_in_or_watching])
@@ -33,7 +34,7 @@ async def table_page(request: Call, id: str, spectator: str | None = None) -> Pa
         "table.html",
         view=view,
         opening=opening,
-        rules=in_words(view.rules),
+        rules=explain(view.rules),
         clock=clock_words(view.turn_seconds),
         invitation=invitation,
         qr_code=invitation and _qr_code(invitation),
@@ -63,7 +64,7 @@ async def invitation_page(request: Call, id: str, invite: str = "") -> Page:
         arbiter=names.get(table.arbiter or ""),
         seats=seat_views(table, names),
         is_open=not table.is_over and any(sitter.is_empty for sitter in table.seats),
-        rules=in_words(table.rules),
+        rules=explain(table.rules),
         clock=clock_words(table.turn_seconds),
     )
 

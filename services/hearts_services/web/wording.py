@@ -1,9 +1,5 @@
-"""Times, clocks and rule sets as the pages put them."""
+"""Times and clocks as the pages put them."""
 
-from msgspec.structs import replace
-
-from hearts_engine.explain import Explanation, explain
-from hearts_engine.rules import Rules
 from hearts_engine.sentences import plural
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60}
@@ -25,8 +21,3 @@ def clock_words(turn_seconds: int | None) -> str:
     if turn_seconds is None:
         return "There is no clock."
     return f"Each turn may take {span(turn_seconds)}. After that, a bot makes the move."
-
-
-def in_words(rules: Rules) -> Explanation:
-    """The game's length is a choice of its own here, and no house rule."""
-    return replace(explain(rules), title=explain(replace(rules, hands=None)).title)

@@ -148,7 +148,7 @@ def test_a_code_from_one_device_opens_the_games_on_another(visit, server):
     assert_accessible(tablet)
     tablet.get_by_label("Code").fill(code)
     tablet.get_by_role("button", name="Sign in").click()
-    expect(tablet.get_by_role("heading", level=1)).to_have_text("My record")
+    expect(tablet.get_by_role("heading", level=1)).to_have_text("Finished games and statistics")
     assert_accessible(tablet)
 
 

@@ -352,3 +352,15 @@ def test_every_link_on_a_players_pages_leads_somewhere(visit, server):
         links |= set(page.evaluate("[...document.links].map(it => it.href)"))
     assert len(links) > 10
     assert {link for link in links if not page.request.get(link).ok} == set()
+
+
+def test_a_move_leads_straight_on_to_the_next_game_if_that_is_chosen(visit, server):
+    table, (ann, ben) = seat_people(server, 2, "two")
+    other = ann.post("/tables", {"rules": "two"})
+    ben.post(f"/tables/{other['id']}/join", {"invite": other["invite"]})
+    page = at_table(visit, ann, table)
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_label("Straight on to my next game").check()
+    page.keyboard.press("Escape")
+    move(page)
+    expect(page).to_have_url(re.compile(f"/tables/{other['id']}$"))

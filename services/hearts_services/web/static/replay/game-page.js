@@ -14,7 +14,7 @@ start(async (page) => {
     { class: "row no-print" },
     about.canWrite && action("Share", () => openSharing()),
     game.hands.length > 0 && action("Export", openExports),
-    about.isTable && el("a", { class: "button quiet", href: address(withQuery(`/tables/${about.id}`)) }, "To the table"),
+    about.isTable && el("a", { class: "button quiet", href: address(withQuery(`/tables/${about.id}`)) }, "Back to the table"),
   );
   fill(page, el("h1", {}, game.title), buttons, drawGame(game, handLink));
 });

@@ -28,7 +28,7 @@ export function drawMenu() {
         link(here("/replay"), "Replays, chart and exports"),
         link(here("/disputes"), "Disputes"),
       ],
-      me && link("/notices", "Be told when it is your turn"),
+      me && link("/notices", "Notices when it is your turn"),
     ),
     me && inPlay && soleCardOption(),
     me && (inPlay || view.status === "waiting") && section("Step away", stepAway(inPlay)),
