@@ -27,10 +27,10 @@ def backups_kept(settings: Settings) -> int:
     return settings.backups
 
 
-def latest_backup_time(settings: Settings, label: str = "*") -> float | None:
+def latest_backup_time(settings: Settings) -> float | None:
     """Of those in the data folder."""
     with suppress(FileNotFoundError):
-        return max((path.stat().st_mtime for path in _made(settings, label)), default=None)
+        return max((path.stat().st_mtime for path in _made(settings, "*")), default=None)
     return None
 
 
@@ -62,8 +62,9 @@ def daily_backups(settings: Settings) -> Iterator[None]:
 
 async def back_up_if_due(services: Services) -> None:
     settings, now = services.settings, services.clock()
-    latest = latest_backup_time(settings, "daily")
-    if (latest and abs(now - latest) < DAY) or not await has_data(services.redis):
+    # By distance from now, since one that was made while the clock was wrong may be dated ahead.
+    ages = {path: abs(now - path.stat().st_mtime) for path in _made(settings, "daily")}
+    if any(age < DAY for age in ages.values()) or not await has_data(services.redis):
         return
     for part in settings.backups_dir.glob(f"{PART}*"):
         if now - part.stat().st_mtime > _LOOK_SECONDS:
@@ -71,9 +72,8 @@ async def back_up_if_due(services: Services) -> None:
     path = dated_path(services, "daily")
     made = await back_up(services, path)
     _log.info("backup made", file=path.name, tables=made.tables, players=made.players)
-    older = [other for other in _made(settings, "daily") if other != path]
-    for old in older[::-1][backups_kept(settings) - 1 :]:
-        old.unlink()
+    for old in sorted(ages, key=ages.__getitem__)[backups_kept(settings) - 1 :]:
+        old.unlink(missing_ok=True)
 
 
 def _made(settings: Settings, label: str) -> list[Path]:
