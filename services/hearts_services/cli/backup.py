@@ -24,12 +24,16 @@ def backup(file: Path | None = None, /, *, options: StoreOptions | None = None) 
     Parameters
     ----------
     file
-        A new file, or a folder for one. Default: backups/ in the data folder.
+        A new file, or a folder that exists. Default: backups/ in the data folder.
     """
     settings = settings_from(options)
     folder, file = (file, None) if file and file.is_dir() else (None, file)
     if file and file.exists():
         raise CommandError(f"{file} is there already. Give a new name, or a folder.")
+    if file and not file.suffix:
+        raise CommandError(
+            f"There is no folder {file}. Make it, or name a file, ending in .backup."
+        )
     # Otherwise a key would be made here, and the backup would hold that one.
     if settings.redis_url and not any(settings.keys_dir.glob("*.pem")):
         raise CommandError(f"The server's keys are not in {settings.keys_dir}. Check --data-dir.")
@@ -68,6 +72,7 @@ def restore(file: Path, /, *, replace: bool = False, options: StoreOptions | Non
     when = datetime.fromtimestamp(start.at, UTC)
     print(f"Restored {_contents(end)}, as of {when:%Y-%m-%d %H:%M} UTC.")
     print(f"Declared the restore at {plural(done.in_play, 'unfinished table')}.")
+    print("Any account erased since then is back, as is any token or link revoked since.")
     for table, reason in done.halted.items():
         print(f"Table {table} is halted. {reason}", file=sys.stderr)
     return 1 if done.halted else 0

@@ -15,8 +15,12 @@ from hearts_services.operating.restoring import require_whole
 from hearts_services.wiring import Services
 
 SUFFIX = ".backup"
-# A restore makes these again. Every other key is kept, so a new feature's are by default.
-_DERIVED = re.compile(rb"hearts:\{.\}:(feed|tables|projection:.*)", re.DOTALL)
+# These are made again. Every other key is kept, so a new feature's are by default.
+# An order's result could be of play that came after its table was read.
+_DERIVED = re.compile(
+    rb"hearts:\{.\}:(feed|tables|orders|(projection|order|orders-about):.*)", re.DOTALL
+)
+_PLAYERS = b"hearts:player:"
 _APPENDED_TOGETHER = ("events", "private", "commands")
 _PAGE = 1000
 _TABLES_AT_ONCE = 4
@@ -63,16 +67,39 @@ async def back_up(services: Services, path: Path) -> End:
 
 
 async def _keys(redis: Client) -> AsyncIterator[Key]:
-    """Each table as it is at one moment. Then the rest, so that all who sit there are in it."""
-    reader, tables = Reader(redis), await _tables(redis)
-    for some in batches(list(tables.items()), _TABLES_AT_ONCE):
+    """Each table as it is at one moment, and the rest. Players' keys come first, and again last.
+
+    A player's sets list where their words are, and a restore joins the two readings. So erasure
+    can find all that the backup holds, whether it was erased or written meanwhile.
+    """
+    reader, settled = Reader(redis), set()
+    async for key in _read_each(reader, await _players_keys(redis)):
+        if key.kind != "set":
+            settled.add(key.name)
+        yield key
+    for some in batches(list((await _tables(redis)).items()), _TABLES_AT_ONCE):
         reads = (reader.read(_names_of(table, others)) for table, others in some)
         for keys in await asyncio.gather(*reads):
             for key in keys:
                 yield key
-    rest = {name async for name in scan(redis) if not (table_of(name) or _DERIVED.fullmatch(name))}
-    for names in batches(sorted(rest), _KEYS_AT_ONCE):
-        for keys in await asyncio.gather(*(reader.read([name]) for name in names)):
+    rest = {
+        name
+        async for name in scan(redis)
+        if not (table_of(name) or name.startswith(_PLAYERS) or _DERIVED.fullmatch(name))
+    }
+    async for key in _read_each(reader, rest):
+        yield key
+    async for key in _read_each(reader, await _players_keys(redis) - settled):
+        yield key
+
+
+async def _players_keys(redis: Client) -> set[bytes]:
+    return {name async for name in scan(redis, f"{_PLAYERS.decode()}*")}
+
+
+async def _read_each(reader: Reader, names: set[bytes]) -> AsyncIterator[Key]:
+    for some in batches(sorted(names), _KEYS_AT_ONCE):
+        for keys in await asyncio.gather(*(reader.read([name]) for name in some)):
             for key in keys:
                 yield key
 

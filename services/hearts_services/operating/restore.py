@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ async def restore(services: Services, path: Path, replacing: bool = False) -> Re
                 " or Redis, or add --replace, which backs them up first."
             )
         await back_up(services, replaced := dated_path(services, "before-restore"))
+    _write_key_files(services, path)
     await redis.set(RESTORING, 1)
     await _clear(services)
     tables = await _load(services, path)
@@ -85,9 +87,7 @@ async def _load(services: Services, path: Path) -> list[str]:
     tables = []
     pipe: Client = services.redis.pipeline(transaction=False)
     for record in archive.records(path):
-        if isinstance(record, KeyFile):
-            _write_key_file(services, record)
-        elif isinstance(record, Key):
+        if isinstance(record, Key):
             for command in commands_for(record):
                 pipe.execute_command(*command)
             if (table := table_of(record.name)) and record.name.endswith(b":events"):
@@ -99,11 +99,16 @@ async def _load(services: Services, path: Path) -> list[str]:
     return tables
 
 
-def _write_key_file(services: Services, record: KeyFile) -> None:
-    path = services.settings.keys_dir / record.name
-    # A folder of keys that is mounted read-only is fine, if it has the same ones.
-    if not path.exists() or path.read_bytes() != record.content:
-        write_whole(path, record.content)
+def _write_key_files(services: Services, backup: Path) -> None:
+    for record in takewhile(lambda it: not isinstance(it, Key), archive.records(backup)):
+        if isinstance(record, KeyFile):
+            path = services.settings.keys_dir / record.name
+            try:
+                # A folder of keys that is mounted read-only is fine, if it has the same ones.
+                if not path.exists() or path.read_bytes() != record.content:
+                    write_whole(path, record.content)
+            except OSError as error:
+                raise CommandError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 async def _declare(services: Services, table_id: str) -> bool:

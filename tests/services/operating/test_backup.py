@@ -9,10 +9,11 @@ from hearts_engine import make_rules
 from hearts_engine.table import commands as c
 from hearts_events.store import layout
 from hearts_services.errors import CommandError
-from hearts_services.operating import archive, daily
+from hearts_services.operating import accounts, archive, backup, daily
 from hearts_services.operating import restore as restoring
 from hearts_services.operating.backup import back_up
 from hearts_services.operating.restore import restore
+from hearts_services.replays.orders import Analyse
 from hearts_services.settings import Settings
 from hearts_services.tables.service import Key
 from hearts_services.wiring import open_services
@@ -122,6 +123,78 @@ async def test_a_backup_made_during_play_has_each_table_whole(services, elsewher
     assert all(restored[table].version >= it + 2 for table, it in zip(tables, before, strict=True))
 
 
+async def test_a_player_erased_during_a_backup_can_be_erased_from_its_restore(
+    services, elsewhere, file, monkeypatch
+):
+    table, (player, *_) = await open_full_table(services)
+    await services.talk.say(table, player, "Goodbye")
+    read = backup.Reader.read
+
+    async def erasing_once_the_table_is_read(reader, names):
+        keys = await read(reader, names)
+        if any(key.name.endswith(b":events") for key in keys):
+            await accounts.erase_account(services, player)
+        return keys
+
+    monkeypatch.setattr(backup.Reader, "read", erasing_once_the_table_is_read)
+    assert (await back_up(services, file)).players == 4
+    await restore(elsewhere, file)
+    elsewhere.clock.now += accounts.AGAIN_SECONDS
+    await accounts.finish_erasures(elsewhere)
+    assert await elsewhere.talk.messages(table) == []
+    assert await elsewhere.players.names([player]) == {player: "Former player"}
+
+
+async def test_words_written_during_a_backup_can_be_erased_from_its_restore(
+    services, elsewhere, file, monkeypatch
+):
+    table, people = await open_full_table(services)
+    # One of the two has an index of their talk already, and one has none.
+    await services.talk.say((await open_full_table(services))[0], people[0], "Elsewhere")
+    await services.talk.say(table, people[2], "Stays")
+    tables = backup._tables
+
+    async def talking_first(redis):
+        for player in people[:2]:
+            await services.talk.say(table, player, "Goes")
+        return await tables(redis)
+
+    monkeypatch.setattr(backup, "_tables", talking_first)
+    await back_up(services, file)
+    await restore(elsewhere, file)
+    assert len(await elsewhere.talk.messages(table)) == 3
+    for player in people[:2]:
+        await accounts.erase_account(elsewhere, player)
+    assert [said.text for said in await elsewhere.talk.messages(table)] == ["Stays"]
+
+
+async def test_no_analysis_comes_back_since_its_hand_may_be_played_again(services, elsewhere, file):
+    table, people = await open_full_table(services)
+    await services.replays.orders.place(order := Analyse(table, 8), people)
+    await back_up(services, file)
+    await restore(elsewhere, file)
+    assert (await elsewhere.replays.orders.progress(order)).state == "none"
+    assert await elsewhere.redis.keys("*order*") == []
+
+
+async def test_a_missing_folder_is_not_taken_for_a_files_name(services, file, command):
+    where = ("--redis-url", services.settings.store_url, "--data-dir", services.settings.data_dir)
+    status, _, error = command("backup", f"{file.parent}/spare/", *where)
+    assert (status, "no folder" in error, list(file.parent.iterdir())) == (2, True, [])
+
+
+async def test_keys_that_cannot_be_written_stop_a_restore_before_any_game_goes(services, file):
+    await back_up(services, file)
+    later, _ = await open_full_table(services)
+    key = services.settings.keys_dir / "receipts.pem"
+    key.unlink()
+    key.mkdir()
+    with pytest.raises(CommandError, match=r"Cannot write .*receipts\.pem"):
+        await restore(services, file, replacing=True)
+    assert await services.store.load(later)
+    assert not await services.redis.exists(restoring.RESTORING)
+
+
 async def test_games_are_replaced_only_when_asked_and_are_backed_up_first(services, file):
     kept, _ = await open_full_table(services)
     await back_up(services, file)
@@ -218,6 +291,13 @@ async def test_daily_backups_come_once_a_day_and_only_the_newest_are_kept(redis_
         assert await after(daily.DAY - 1) == [first]
         _, second = await after(1)
         assert (await after(daily.DAY))[:-1] == [second]
+        # One made while the clock was wrong must not make another due at every look.
+        wrong = settings.backups_dir / "daily-2999-01-01-000000.backup"
+        wrong.touch()
+        os.utime(wrong, (clock.now + 400 * daily.DAY,) * 2)
+        kept = sorted(settings.backups_dir.glob("daily-*"))
+        assert await after(600) == kept
+        assert (await after(daily.DAY))[:-1] == [kept[1]]
     assert by_hand.exists()
 
 
