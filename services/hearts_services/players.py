@@ -28,6 +28,11 @@ def player_key(player: str) -> str:
     return f"hearts:player:{{{player}}}"
 
 
+def index_key(player: str, name: str) -> str:
+    """Where their data of one kind is. Write it first, so that erasing never misses anything."""
+    return f"{player_key(player)}:{name}"
+
+
 # A player who was erased a moment ago must not come back as a stray field.
 _SET_IF_THERE = """#!lua
 return redis.call('EXISTS', KEYS[1]) == 1 and redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])"""

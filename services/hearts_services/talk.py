@@ -10,7 +10,7 @@ from msgspec import Struct
 from hearts_events.store.connection import Client
 from hearts_events.store.feed import announce
 from hearts_events.store.layout import table_key
-from hearts_services.players import player_key
+from hearts_services.players import index_key
 from hearts_services.problems import NotFound, Problem
 from hearts_services.tables.views import moment
 from hearts_services.text import has_control_characters
@@ -39,7 +39,7 @@ class Talk:
         now = moment(int(self._clock()))
         message = Message(secrets.token_hex(8), player, now, _clean(text), from_server)
         # The index first, so that there are never words which erasure cannot find.
-        await self._redis.sadd(_index_key(player), table)
+        await self._redis.sadd(index_key(player, "talk"), table)
         await self._redis.rpush(_key(table), msgspec.json.encode(message))
         await self._redis.ltrim(_key(table), -MOST_MESSAGES, -1)
         await self.stir(table)
@@ -74,10 +74,12 @@ class Talk:
     async def erase(self, player: str) -> None:
         for table in await self._tables_of(player):
             await self._remove(table, await self._said_by(table, player))
-        await self._redis.delete(_index_key(player))
+        await self._redis.delete(index_key(player, "talk"))
 
     async def _tables_of(self, player: str) -> list[str]:
-        return sorted(table.decode() for table in await self._redis.smembers(_index_key(player)))
+        return sorted(
+            table.decode() for table in await self._redis.smembers(index_key(player, "talk"))
+        )
 
     async def _said_by(self, table: str, player: str) -> list[Message]:
         return [said for said in await self.messages(table) if said.player == player]
@@ -101,7 +103,3 @@ def _clean(given: str) -> str:
 
 def _key(table: str) -> str:
     return table_key(table, "talk")
-
-
-def _index_key(player: str) -> str:
-    return f"{player_key(player)}:talk"

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from hearts_events.store.connection import Client
 from hearts_events.store.layout import table_key
-from hearts_services.players import player_key
+from hearts_services.players import index_key
 from hearts_services.problems import KeyReused, Problem
 from hearts_services.tables.views import moment
 from hearts_services.text import has_control_characters
@@ -43,7 +43,7 @@ class Remarks:
             raise Problem(f"You can make {MOST_REMARKS} remarks in one dispute.")
         remark = Remark(player, moment(int(self._clock())), text, len(said))
         # The index first, so that there are never words which erasure cannot find.
-        await self._redis.sadd(_index_key(player), f"{table}:{dispute}")
+        await self._redis.sadd(index_key(player, "disputes"), f"{table}:{dispute}")
         await self._redis.hsetnx(_key(table, dispute), id, msgspec.json.encode(remark))
 
     async def of(self, table: str, dispute: int) -> dict[str, Remark]:
@@ -65,11 +65,12 @@ class Remarks:
             said = await self.of(table, dispute)
             if own := [id for id in said if said[id].player == player]:
                 await self._redis.hdel(_key(table, dispute), *own)
-        await self._redis.delete(_index_key(player))
+        await self._redis.delete(index_key(player, "disputes"))
 
     async def _disputes_of(self, player: str) -> list[tuple[str, int]]:
         members = (
-            each.decode().split(":") for each in await self._redis.smembers(_index_key(player))
+            each.decode().split(":")
+            for each in await self._redis.smembers(index_key(player, "disputes"))
         )
         return sorted((table, int(dispute)) for table, dispute in members)
 
@@ -85,7 +86,3 @@ def clean_words(given: str) -> str:
 
 def _key(table: str, dispute: int) -> str:
     return table_key(table, f"dispute:{dispute}")
-
-
-def _index_key(player: str) -> str:
-    return f"{player_key(player)}:disputes"

@@ -1,7 +1,6 @@
 """The names of the keys. A source is a table or an upload, and a deal is one hand of it."""
 
 from hearts_events.store.layout import partition_key
-from hearts_services.players import player_key
 
 # An id's length says what it is. A table's has 16 digits.
 UPLOAD_DIGITS = 24
@@ -35,8 +34,3 @@ def orders_due_key(partition: str) -> str:
 def orders_about_key(subject: str) -> str:
     """The orders that go when this player is erased, or this upload is deleted."""
     return partition_key(subject[0], f"orders-about:{subject}")
-
-
-def index_key(player: str, name: str) -> str:
-    """It is written before what it lists, so that erasing never misses anything."""
-    return f"{player_key(player)}:{name}"

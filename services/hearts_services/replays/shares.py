@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from hearts_events.store.connection import Client
 from hearts_replays.viewing.problem import Spot
+from hearts_services.players import index_key
 from hearts_services.problems import NotFound, TooMany
-from hearts_services.replays.keys import TOKEN_DIGITS, index_key, is_id, share_key
+from hearts_services.replays.keys import TOKEN_DIGITS, is_id, share_key
 
 MOST_SHARES = 1000
 GONE = "That link is not known here. It may have been revoked."

@@ -18,8 +18,9 @@ from hearts_replays.reading import Fault, Found, read_upload
 from hearts_replays.records import HandRecord
 from hearts_replays.replay import Foul, branch, replay
 from hearts_replays.viewing.study import Game, game_of
+from hearts_services.players import index_key
 from hearts_services.problems import NotFound, TooMany
-from hearts_services.replays.keys import index_key, upload_key
+from hearts_services.replays.keys import upload_key
 
 MOST_UPLOADS = 200
 # Of one player's, once compressed.
