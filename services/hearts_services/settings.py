@@ -2,17 +2,15 @@
 
 import difflib
 import hashlib
-import ipaddress
 import os
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from urllib.parse import SplitResult, quote, urlsplit
+from urllib.parse import quote
 
 import msgspec
 import platformdirs
 
-from hearts_services.email_address import is_email_address
+from hearts_services import parsers
 from hearts_services.errors import CommandError, hide_passwords
 
 PREFIX = "HEARTS_"
@@ -111,7 +109,7 @@ def load_settings(
             values[name] = parse(text)
         except ValueError as error:
             # A URL that cannot be parsed cannot be reliably rid of its password either.
-            shown = "" if parse in (_redis_url, _smtp_url) else f", not {text!r}"
+            shown = "" if parse in (parsers.redis_url, parsers.smtp_url) else f", not {text!r}"
             raise CommandError(f"{source} {error}{shown}.") from None
     return msgspec.convert(values, Settings)
 
@@ -132,133 +130,23 @@ def _variable(name: str) -> str:
     return PREFIX + name.upper()
 
 
-def _number(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,9}", text.strip()) or not low <= int(text) <= high:
-            raise ValueError(f"must be a whole number from {low} to {high}")
-        return int(text)
-
-    return parse
-
-
-def _one_of(choices: tuple[str, ...]) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text.lower() not in choices:
-            raise ValueError(f"must be {', '.join(choices[:-1])} or {choices[-1]}")
-        return text.lower()
-
-    return parse
-
-
-def _switch(text: str) -> bool:
-    if text.lower() in ("on", "true", "yes", "1"):
-        return True
-    if text.lower() in ("off", "false", "no", "0"):
-        return False
-    raise ValueError("must be on or off")
-
-
-def _host(text: str) -> str:
-    host = text.removeprefix("[").removesuffix("]")
-    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII) or host.count(":") == 1:
-        raise ValueError("must be a host name or address with no port, such as 0.0.0.0")
-    return host
-
-
-def _networks(text: str) -> str:
-    if text.lower() == "none":
-        return "none"
-    try:
-        return ",".join(_network(part.strip()) for part in text.split(","))
-    except ValueError:
-        raise ValueError("must be none, or addresses and networks such as ::1,10.0.0.0/8") from None
-
-
-def _network(text: str) -> str:
-    return str(ipaddress.ip_network(text) if "/" in text else ipaddress.ip_address(text))
-
-
-def _folder(text: str) -> Path:
-    if not text:
-        raise ValueError("must name a folder")
-    try:
-        return Path(text).expanduser().resolve()
-    except (OSError, RuntimeError):
-        raise ValueError("must name a folder that can be found") from None
-
-
-def _split(text: str, expected: str) -> SplitResult:
-    try:
-        url = urlsplit(text)
-        _ = url.port  # Parsed, and so checked, only when read.
-    except ValueError:
-        raise ValueError(expected) from None
-    if not text.isprintable() or " " in text or "#" in text:
-        raise ValueError(expected)
-    return url
-
-
-def _redis_url(text: str) -> str:
-    expected = (
-        "must look like redis://HOST:PORT/0, rediss://HOST:PORT/0 or unix:///PATH,"
-        " with any password percent-encoded"
-    )
-    url = _split(text, expected)
-    if text.startswith("unix://") and url.path and not url.hostname:
-        return text
-    over_tcp = text.startswith(("redis://", "rediss://"))
-    if over_tcp and url.hostname and re.fullmatch(r"/?[0-9]*", url.path):
-        return text
-    raise ValueError(expected)
-
-
-def _public_url(text: str) -> str:
-    expected = "must look like https://hearts.example.org, with no query or sign-in"
-    url = _split(text, expected)
-    if url.scheme not in ("http", "https") or not url.hostname or set(text) & set('?@<>"\\'):
-        raise ValueError(expected)
-    return url.geturl().rstrip("/")
-
-
-def _smtp_url(text: str) -> str:
-    expected = "must look like smtp://USER:PASSWORD@HOST:587 or smtps://..., percent-encoded"
-    url = _split(text, expected)
-    if url.scheme not in ("smtp", "smtps") or not url.hostname or url.path.strip("/") or url.query:
-        raise ValueError(expected)
-    return text
-
-
-def _mail_from(text: str) -> str:
-    if not is_email_address(text):
-        raise ValueError("must be an email address alone, such as hearts@example.org")
-    return text
-
-
-def _push_contact(text: str) -> str:
-    if is_email_address(address := text.removeprefix("mailto:")):
-        return f"mailto:{address}"
-    if re.fullmatch(r"https://[!-~]+", text):
-        return text
-    raise ValueError("must be an email address or an https:// URL")
-
-
 _PARSERS: dict[str, Callable[[str], object]] = {
-    "host": _host,
-    "port": _number(0, 65535),
-    "data_dir": _folder,
-    "redis_url": _redis_url,
-    "queue_url": _redis_url,
-    "wait_replicas": _number(0, 9),
-    "public_url": _public_url,
-    "rate_limits": _switch,
-    "trusted_proxies": _networks,
-    "sign_up": _one_of(("open", "invite")),
-    "backups": _number(0, 1000),
-    "smtp_url": _smtp_url,
-    "mail_from": _mail_from,
-    "push_contact": _push_contact,
-    "push_allow": _networks,
-    "workers": _number(1, MAX_WORKERS),
-    "log_level": _one_of(LOG_LEVELS),
-    "log_format": _one_of(LOG_FORMATS),
+    "host": parsers.host,
+    "port": parsers.number(0, 65535),
+    "data_dir": parsers.folder,
+    "redis_url": parsers.redis_url,
+    "queue_url": parsers.redis_url,
+    "wait_replicas": parsers.number(0, 9),
+    "public_url": parsers.public_url,
+    "rate_limits": parsers.switch,
+    "trusted_proxies": parsers.networks,
+    "sign_up": parsers.one_of(("open", "invite")),
+    "backups": parsers.number(0, 1000),
+    "smtp_url": parsers.smtp_url,
+    "mail_from": parsers.mail_from,
+    "push_contact": parsers.push_contact,
+    "push_allow": parsers.networks,
+    "workers": parsers.number(1, MAX_WORKERS),
+    "log_level": parsers.one_of(LOG_LEVELS),
+    "log_format": parsers.one_of(LOG_FORMATS),
 }
