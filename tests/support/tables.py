@@ -1,7 +1,5 @@
 """A table played in memory, by the same `decide`, `evolve` and `seal` as a stored one."""
 
-import pytest
-
 from hearts_engine import ChooseMoon, Discard, Pass, Play, Refused, make_rules
 from hearts_engine.shuffle import SeedChain
 from hearts_engine.table import commands as c
@@ -68,6 +66,8 @@ class Game:
 
 def refusal(game, command):
     """The id of the rule that refuses the command."""
-    with pytest.raises(Refused) as refused:
+    try:
         game.run(command)
-    return refused.value.rule
+    except Refused as refused:
+        return refused.rule
+    raise AssertionError(f"{command} was not refused.")
