@@ -17,6 +17,8 @@ PACK: Cards = tuple(rank + suit for suit in SUITS for rank in RANKS[2:])
 JOKERS: Cards = ("JK", "LJ", "BJ")
 QUEEN = "QS"
 JACK = "JD"
+HEARTS = frozenset(card for card in PACK if card[1] == "H")
+PENALTY_CARDS = HEARTS | {QUEEN}
 
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _RANK_NAMES = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hearts_engine.cards import QUEEN, Cards, Seat, Suit, is_heart
+from hearts_engine.cards import HEARTS, PENALTY_CARDS, Cards, Seat, Suit
 from hearts_engine.moves import MoonChoice
 from hearts_engine.rules import Rules
 
@@ -59,12 +59,12 @@ class Hand(Struct, frozen=True, kw_only=True):
     @property
     def plays(self) -> Cards:
         """Every card played so far, in order."""
-        return tuple(card for trick in (*self.tricks, self.trick) for card in trick.cards)
+        return sum([trick.cards for trick in self.tricks], ()) + self.trick.cards
 
     @property
     def hearts_broken(self) -> bool:
-        by_queen = self.rules.queen_breaks_hearts
-        return any(is_heart(card) or (by_queen and card == QUEEN) for card in self.plays)
+        breakers = PENALTY_CARDS if self.rules.queen_breaks_hearts else HEARTS
+        return not breakers.isdisjoint(self.plays)
 
     @property
     def face_down(self) -> Cards:

@@ -9,6 +9,7 @@ from hearts_engine.cards import (
     JACK,
     JOKERS,
     PACK,
+    PENALTY_CARDS,
     QUEEN,
     Card,
     Cards,
@@ -81,7 +82,7 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dict=
     @cached_property
     def total(self) -> int:
         """What all the penalty cards in the deck are worth."""
-        return sum(map(self.penalty, self.deck))
+        return self.penalties(self.deck)
 
     @cached_property
     def sides(self) -> tuple[tuple[Seat, ...], ...]:
@@ -104,9 +105,12 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dict=
             return 1
         return _SPOT_ACE if card == "AH" else rank_of(card)
 
+    def penalties(self, cards: Cards) -> int:
+        return sum(map(self.penalty, filter(PENALTY_CARDS.__contains__, cards)))
+
     def worth(self, cards: Cards) -> int:
         """Penalties and jacks of diamonds together, before any moon."""
-        return sum(map(self.penalty, cards)) + cards.count(JACK) * self.jack_points
+        return self.penalties(cards) + cards.count(JACK) * self.jack_points
 
     def dealer(self, hand: int) -> Seat:
         """The last seat deals hand 1, and the deal moves left."""

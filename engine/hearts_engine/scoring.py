@@ -11,7 +11,7 @@ def moon_shooter(rules: Rules, winnings: Sequence[Cards]) -> Seat | None:
     """Who shot the moon. Of partners, the one who took more points, or else the lower seat."""
     if rules.moon == "off":
         return None
-    points = [sum(map(rules.penalty, cards)) for cards in winnings]
+    points = [rules.penalties(cards) for cards in winnings]
     for side in rules.sides:
         if sum(points[seat] for seat in side) == rules.total:
             return max(side, key=points.__getitem__)
@@ -39,7 +39,7 @@ def hand_score(
     easy = easy_moons(rules, winnings)
 
     def before_jacks(seat: Seat, cards: Cards) -> int:
-        points = sum(map(rules.penalty, cards))
+        points = rules.penalties(cards)
         if shot:
             return -points if (choice or rules.moon) == "subtract" else rules.total - points
         if seat in easy:

@@ -86,7 +86,7 @@ def is_settled(hand: Hand) -> bool:
     shown = rules.kitty_shown == "all" and not hand.kitty_exchanged
     won = hand.winnings if shown else hand.taken
     cards = sum(won, ())
-    if sum(map(rules.penalty, cards)) < rules.total:
+    if rules.penalties(cards) < rules.total:
         return False
     if rules.jack_points and cards.count(JACK) < rules.deck.count(JACK):
         return False

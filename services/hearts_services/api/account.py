@@ -9,7 +9,6 @@ from hearts_services.operating import accounts
 
 _AS_A_FILE = {
     "Content-Disposition": 'attachment; filename="hearts-data.json"',
-    "Cache-Control": "no-store",
 }
 
 

@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from litestar import Litestar, Router
-from litestar.datastructures import CacheControlHeader, State
+from litestar.datastructures import State
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from hearts_services.api import (
     about,
@@ -73,8 +74,7 @@ def make_app(
             erasing.cancel()
             beating.cancel()
 
-    # An answer may hold a player's cards.
-    api = Router("/api/v1", route_handlers=ROUTERS, cache_control=CacheControlHeader(no_store=True))
+    api = Router("/api/v1", route_handlers=ROUTERS, middleware=[_never_cached])
     limits = Limits(settings.rate_limits, most_streams)
     return Litestar(
         [api, pages(), about.ready, get_metrics],
@@ -88,3 +88,17 @@ def make_app(
         openapi_config=openapi_config(),
         logging_config=None,
     )
+
+
+def _never_cached(app: ASGIApp) -> ASGIApp:
+    """An answer may hold a player's cards. Litestar's `cache_control` copies a header each time."""
+
+    async def marked(scope: Scope, receive: Receive, send: Send) -> None:
+        async def sending(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], (b"cache-control", b"no-store")]
+            await send(message)
+
+        await app(scope, receive, sending)
+
+    return marked

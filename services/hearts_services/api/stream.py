@@ -21,8 +21,8 @@ from hearts_services.problems import Problem
 
 HEARTBEAT_SECONDS = 15
 _HEARTBEAT = b": still here\n\n"
-# The second tells nginx not to hold the stream back.
-_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+# Or nginx would hold the stream back.
+_HEADERS = {"X-Accel-Buffering": "no"}
 
 LastEventId = Annotated[
     int | None,

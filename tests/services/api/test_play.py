@@ -120,6 +120,11 @@ def test_a_receipt_is_signed_by_a_published_key_and_names_the_events_hash(server
     assert people[1].get(f"/tables/{table}/log")["receipt"] == moved["receipt"]
 
 
+def test_no_cache_may_keep_a_view(server):
+    table, people = seat_people(server, 1)
+    assert people[0].send("GET", f"/tables/{table}").headers["cache-control"] == "no-store"
+
+
 def test_events_come_a_page_at_a_time(server):
     table, people = seat_people(server)
     page = people[0].get(f"/tables/{table}/events?after=2&limit=3")
