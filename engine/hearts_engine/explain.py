@@ -84,7 +84,9 @@ def _features(rules: Rules) -> Iterator[str]:
     for joker, count in Counter(rules.add).items():
         face = rules.stands_for.get(joker)
         blank = plural(count, "blank joker") + (" that may be led" * (rules.blank_jokers == "lead"))
-        yield f"{plural(count, 'joker')} as {face}" if face else blank
+        # These two are on no real card.
+        words = {"1C": "a club just below 2C", "0C": "the lowest club"}.get(face or "", face)
+        yield f"{plural(count, 'joker')} as {words}" if face else blank
     features = {
         f"a kitty of {rules.kitty_size}": rules.kitty_size,
         f"pass {rules.pass_count}": rules.pass_count != 3 and any(rules.pass_cycle),

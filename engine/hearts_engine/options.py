@@ -33,7 +33,7 @@ class Option(Struct, frozen=True, kw_only=True):
 _WORDS = {
     "The deck": {
         "players": ("Players", "How many sit at the table."),
-        "decks": ("Decks", "How many packs of 52 are shuffled together."),
+        "decks": ("Decks", "How many decks of 52 are shuffled together."),
         "remove": ("Cards taken out", "Each entry takes out one copy."),
         "add": ("Jokers", "JK, or BJ and LJ for a big and a little one. Each entry adds one."),
         "stands_for": ("Jokers' faces", "The club that a joker counts as; 1C and 0C are below 2C."),

@@ -49,9 +49,9 @@ def deck_changes(rules: Rules, short: bool = False) -> Iterator[str]:
 
 
 def _deal(rules: Rules) -> Iterator[str]:
-    packs = "one pack" if rules.decks == 1 else "two packs shuffled together"
+    decks = "one deck" if rules.decks == 1 else "two decks shuffled together"
     without = f", without {listed(deck_changes(rules))}" if rules.remove else ""
-    yield f"{rules.players} players use {packs}{without}."
+    yield f"{rules.players} players use {decks}{without}."
     for joker, count in Counter(rules.add).items():
         added = f"{plural(count, card_name(joker))} {'is' if count == 1 else 'are'} added"
         face = rules.stands_for.get(joker)

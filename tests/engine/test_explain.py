@@ -29,7 +29,7 @@ def test_every_value_of_an_option_reads_differently(option, values):
     [
         ("standard", "Hand by hand: to the left, to the right, across, no pass; then round again."),
         ("spot", "The penalty cards come to 130 points a hand."),
-        ("three", "3 players use one pack, without the 2 of diamonds."),
+        ("three", "3 players use one deck, without the 2 of diamonds."),
         ("cancel-6", "without both 2s of clubs and one 3 of clubs."),
         ("six-ranked-jokers", "1 big joker is added, as the 1 of clubs, below the 2."),
         ("five-kitty", "A kitty of 2 cards is left over. It goes to the winner of the last trick."),
