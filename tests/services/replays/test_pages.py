@@ -96,9 +96,12 @@ def test_a_stranger_who_types_in_a_revoke_is_led_to_its_line_and_to_the_audit(vi
     expect(page.get_by_role("alert")).to_contain_text("Line 13: Cat's 5 of hearts in trick 5")
     selected = box.evaluate("it => it.value.slice(it.selectionStart, it.selectionEnd)")
     assert selected == "5. Dan: KD 9D 3D 5H"
+    expect(page.get_by_role("button", name="Audit this hand")).to_be_in_viewport()
     assert_accessible(page)
     press(page, "Audit this hand")
     expect(page.get_by_role("heading", level=1)).to_have_text("Hand 1, trick 5")
+    page.go_back()
+    expect(box).to_have_value(re.compile("3D 5H"))
 
 
 def test_a_note_reaches_the_table_and_a_link_until_that_is_revoked(server, visit):

@@ -17,3 +17,20 @@ export function keep(name, value) {
     // It lasts as long as the page, then.
   }
 }
+
+/** A hand that is being typed in, kept for as long as this tab is open. @param {string} text */
+export function keepDraft(text) {
+  try {
+    sessionStorage.setItem("hearts:draft", text);
+  } catch {
+    // Storage is full or forbidden.
+  }
+}
+
+export function recallDraft() {
+  try {
+    return sessionStorage.getItem("hearts:draft") ?? "";
+  } catch {
+    return "";
+  }
+}

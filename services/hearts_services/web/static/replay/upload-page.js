@@ -2,6 +2,7 @@
 
 import { address, api } from "../api.js";
 import { byId, el, fill, messageOf, onSubmit, toast } from "../dom.js";
+import { keepDraft, recallDraft } from "../kept.js";
 import { signUp } from "../seating.js";
 import { rawApi } from "./raw.js";
 import { action } from "./sheet.js";
@@ -9,6 +10,10 @@ import { action } from "./sheet.js";
 const form = /** @type {HTMLFormElement} */ (byId("upload"));
 const text = /** @type {HTMLTextAreaElement} */ (byId("text"));
 const file = /** @type {HTMLInputElement} */ (byId("file"));
+
+// A hand is slow to type, so it outlasts a reload or a visit to the audit.
+text.value ||= recallDraft();
+addEventListener("pagehide", () => keepDraft(text.value));
 
 // Whichever was touched last is sent.
 text.addEventListener("input", () => (file.value = ""));
@@ -31,6 +36,7 @@ onSubmit(form, async (fields) => {
     if (line && typeof body === "string") selectLine(Number(line[1]));
     throw error;
   });
+  text.value = "";
   location.assign(address(`/replays/${(await answer.json()).id}`));
 });
 
