@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from litestar import Router, get, post
-from litestar.params import Parameter
+from litestar.params import JSONBody, Parameter
 from msgspec import Struct
 
 from hearts_engine.explain import Explanation, explain
@@ -47,7 +47,7 @@ async def get_preset(preset: Annotated[str, Parameter(description="Its name.")])
 
 
 @post("/rules", status_code=200)
-async def explain_rules(data: dict[str, Any]) -> Explanation:
+async def explain_rules(data: JSONBody[dict[str, Any]]) -> Explanation:
     """A `preset` and options in plain sentences, or why they cannot be played. Stores nothing."""
     return explain(parse_rules(data))
 

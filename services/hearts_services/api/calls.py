@@ -9,7 +9,7 @@ from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.exceptions import SerializationException
 from litestar.handlers import BaseRouteHandler
-from litestar.params import Parameter
+from litestar.params import HeaderParameter, Parameter
 
 from hearts_engine.cards import Seat
 from hearts_engine.table.commands import Command
@@ -26,8 +26,8 @@ COOKIE = "hearts"
 TableId = Annotated[str, Parameter(description="The table's id.")]
 IdempotencyKey = Annotated[
     str | None,
-    Parameter(
-        header="Idempotency-Key",
+    HeaderParameter(
+        name="Idempotency-Key",
         min_length=1,
         max_length=255,
         description="Any text of yours. A repeat with the same key is carried out only once.",

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from litestar import Router, delete, post
-from litestar.params import Parameter
+from litestar.params import JSONBody, Parameter
 from msgspec import Struct
 
 from hearts_services.api.calls import Call, signed_in, token_of
@@ -33,7 +33,7 @@ class SignInCode(Struct):
 
 
 @post("/tokens", security=OPEN, opt={"limit": "sign-up"})
-async def sign_in(request: Call, data: Proof) -> NewPlayer:
+async def sign_in(request: Call, data: JSONBody[Proof]) -> NewPlayer:
     """Get a token for a player who already exists."""
     return NewPlayer(*await redeem(request, data))
 

@@ -4,7 +4,7 @@ import asyncio
 from typing import Annotated
 
 from litestar import Router, get, post, put
-from litestar.params import Parameter
+from litestar.params import JSONBody, Parameter
 from msgspec import Meta, Struct
 
 from hearts_engine.table import commands as c
@@ -73,7 +73,7 @@ async def list_disputes(request: Call, id: TableId, spectator: Spectator = None)
 
 @post("/disputes", guards=[signed_in], opt=AUDITING)
 async def open_dispute(
-    request: Call, id: TableId, data: NewDispute, key: IdempotencyKey = None
+    request: Call, id: TableId, data: JSONBody[NewDispute], key: IdempotencyKey = None
 ) -> Report:
     """Dispute a trick, and get the findings on it. Play goes on meanwhile."""
     command = c.OpenDispute(request.player, data.hand, data.trick, data.reason)
@@ -104,7 +104,11 @@ async def get_findings(
 
 @post("/disputes/{number:int}/remarks", guards=[signed_in], opt=AUDITING)
 async def add_remark(
-    request: Call, id: TableId, number: Number, data: NewRemark, key: IdempotencyKey = None
+    request: Call,
+    id: TableId,
+    number: Number,
+    data: JSONBody[NewRemark],
+    key: IdempotencyKey = None,
 ) -> Report:
     """Say something about a dispute, to the players and the arbiter."""
     await request.services.disputes.remark(id, number, request.player, data.text, request.key(key))
@@ -113,7 +117,11 @@ async def add_remark(
 
 @post("/disputes/{number:int}/proposal", guards=[signed_in], status_code=200, opt=AUDITING)
 async def propose_remedy(
-    request: Call, id: TableId, number: Number, data: NewRemedy, key: IdempotencyKey = None
+    request: Call,
+    id: TableId,
+    number: Number,
+    data: JSONBody[NewRemedy],
+    key: IdempotencyKey = None,
 ) -> Report:
     """Propose a remedy in place of any other. It is applied once every person has agreed."""
     command = c.ProposeRemedy(request.player, number, data.remedy, data.points)
@@ -122,7 +130,7 @@ async def propose_remedy(
 
 @post("/disputes/{number:int}/answer", guards=[signed_in], status_code=200, opt=AUDITING)
 async def answer_proposal(
-    request: Call, id: TableId, number: Number, data: Answer, key: IdempotencyKey = None
+    request: Call, id: TableId, number: Number, data: JSONBody[Answer], key: IdempotencyKey = None
 ) -> Report:
     """Agree to the proposal, or turn it down, which ends it."""
     command = c.AnswerRemedy(request.player, number, data.proposal, data.agrees)
@@ -131,7 +139,11 @@ async def answer_proposal(
 
 @post("/disputes/{number:int}/ruling", guards=[signed_in], status_code=200, opt=AUDITING)
 async def rule_on_dispute(
-    request: Call, id: TableId, number: Number, data: NewRemedy, key: IdempotencyKey = None
+    request: Call,
+    id: TableId,
+    number: Number,
+    data: JSONBody[NewRemedy],
+    key: IdempotencyKey = None,
 ) -> Report:
     """Settle a dispute at once, as the table's arbiter."""
     command = c.RuleOnDispute(request.player, number, data.remedy, data.points)
@@ -147,7 +159,7 @@ async def withdraw_dispute(
 
 
 @put("/arbiter", guards=[signed_in])
-async def name_arbiter(request: Call, id: TableId, data: ArbiterChoice) -> DisputeList:
+async def name_arbiter(request: Call, id: TableId, data: JSONBody[ArbiterChoice]) -> DisputeList:
     """Before play: name an arbiter, agree to the one who is named, or with null, have none.
 
     Everyone must agree before play starts, here or as they join, or the table has no arbiter.
@@ -163,7 +175,7 @@ async def name_arbiter(request: Call, id: TableId, data: ArbiterChoice) -> Dispu
     opt=AUDITING,
     request_max_body_size=2 * MOST_BYTES_UPLOADED,
 )
-async def audit_pasted(data: Pasted) -> Findings:
+async def audit_pasted(data: JSONBody[Pasted]) -> Findings:
     """The findings on a trick of a hand from anywhere. It stores nothing.
 
     With no `trick`, that of the first foul, or else the first.

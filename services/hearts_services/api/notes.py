@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from litestar import Router, delete, get, post, put
-from litestar.params import Parameter
+from litestar.params import JSONBody, Parameter
 from msgspec import Struct
 
 from hearts_replays.viewing.remarks import Remark, remarks_in
@@ -29,14 +29,20 @@ async def list_notes(opened: Reading, hand: Chosen) -> NoteList:
 
 @post("/", guards=[signed_in], opt=_LIMIT)
 async def add_note(
-    request: Call, opened: Reading, hand: Chosen, data: NewNote, key: IdempotencyKey = None
+    request: Call,
+    opened: Reading,
+    hand: Chosen,
+    data: JSONBody[NewNote],
+    key: IdempotencyKey = None,
 ) -> Remark:
     """Write a note or a mark. One on "hand" with a `line` saves that line as a variation."""
     return await request.services.replays.annotate(opened, hand, data, key)
 
 
 @put("/{note:str}", guards=[signed_in], opt=_LIMIT)
-async def edit_note(opened: Reading, hand: Chosen, note: NoteId, data: NoteChange) -> Remark:
+async def edit_note(
+    opened: Reading, hand: Chosen, note: NoteId, data: JSONBody[NoteChange]
+) -> Remark:
     """Replace the words, mark and audience of a note of yours."""
     kept = await opened.notes.edit(opened.source, hand.deal, note, opened.writer, data)
     return await opened.shown(kept)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from litestar import Router, delete, get, patch, post, put
-from litestar.params import Parameter
+from litestar.params import JSONBody, Parameter
 from msgspec import Meta, Struct
 
 from hearts_services.api.calls import Call, signed_in
@@ -34,14 +34,14 @@ async def get_notices(request: Call) -> NoticesView:
 
 
 @put("/preferences")
-async def set_notice_preferences(request: Call, data: Preferences) -> NoticesView:
+async def set_notice_preferences(request: Call, data: JSONBody[Preferences]) -> NoticesView:
     """Set your time zone, your quiet hours, and the kinds of notice that you do not want."""
     await request.services.notices.prefer(request.player, data)
     return await _view(request)
 
 
 @post("/devices")
-async def add_device(request: Call, data: Subscription) -> NoticesView:
+async def add_device(request: Call, data: JSONBody[Subscription]) -> NoticesView:
     """Have notices pushed to a browser. Adding the same endpoint again changes only its keys."""
     await request.services.notices.add_device(request.player, data)
     return await _view(request)
@@ -58,14 +58,14 @@ async def remove_device(
 
 
 @put("/email", opt=_STRICT)
-async def set_email(request: Call, data: EmailAddress) -> NoticesView:
+async def set_email(request: Call, data: JSONBody[EmailAddress]) -> NoticesView:
     """Mail a link that confirms this address. Any earlier address stands until it is used."""
     await request.services.notices.ask_to_confirm(request.player, data.address)
     return await _view(request)
 
 
 @patch("/email")
-async def set_email_notices(request: Call, data: Subscribed) -> NoticesView:
+async def set_email_notices(request: Call, data: JSONBody[Subscribed]) -> NoticesView:
     """Turn notices by email off or on. Either way, the address can recover your sign-in."""
     await request.services.notices.subscribe(request.player, data.subscribed)
     return await _view(request)
@@ -86,13 +86,13 @@ async def send_test_notice(request: Call) -> NoticesView:
 
 
 @post("/email/confirm", status_code=204, security=OPEN, opt=_STRICT)
-async def confirm_email(request: Call, data: MailedCode) -> None:
+async def confirm_email(request: Call, data: JSONBody[MailedCode]) -> None:
     """Confirm an address, with the code that was mailed to it."""
     await request.services.notices.confirm(data.code)
 
 
 @post("/email/recover", status_code=204, security=OPEN, opt=_STRICT)
-async def recover_by_email(request: Call, data: EmailAddress) -> None:
+async def recover_by_email(request: Call, data: JSONBody[EmailAddress]) -> None:
     """Mail a sign-in link to a confirmed address. The answer is the same for any address."""
     await request.services.notices.ask_to_recover(data.address)
 

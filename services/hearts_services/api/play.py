@@ -1,6 +1,7 @@
 """Looking at a table, and moving."""
 
 from litestar import Router, get, post
+from litestar.params import JSONBody
 from msgspec import Struct
 
 from hearts_engine.moves import Move
@@ -30,7 +31,9 @@ async def get_table(request: Call, id: TableId, spectator: Spectator = None) -> 
 
 
 @post("/{id:str}/moves", guards=[signed_in], status_code=200)
-async def make_move(request: Call, id: TableId, data: Move, key: IdempotencyKey = None) -> Moved:
+async def make_move(
+    request: Call, id: TableId, data: JSONBody[Move], key: IdempotencyKey = None
+) -> Moved:
     """Pass, play, discard, choose how a moon scores, or wink.
 
     The move is on disk before the answer comes. A refusal is a 409 that names its `rule`.

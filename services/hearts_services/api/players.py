@@ -1,6 +1,7 @@
 """Signing up, and a player's own games."""
 
 from litestar import Router, get, patch, post
+from litestar.params import JSONBody
 from msgspec import Struct
 
 from hearts_engine.table.state import Table
@@ -36,7 +37,7 @@ class TableList(Struct):
 
 
 @post("/players", security=OPEN, opt={"limit": "sign-up"})
-async def sign_up(request: Call, data: Newcomer) -> NewPlayer:
+async def sign_up(request: Call, data: JSONBody[Newcomer]) -> NewPlayer:
     """Become a player. Keep the token: the server stores only a hash of it."""
     return NewPlayer(*await admit_player(request.services, data.name, data.table, data.invite))
 
@@ -48,7 +49,7 @@ async def get_me(request: Call) -> Me:
 
 
 @patch("/me", guards=[signed_in])
-async def rename(request: Call, data: Naming) -> Me:
+async def rename(request: Call, data: JSONBody[Naming]) -> Me:
     """Change your name, at every table."""
     await request.services.players.rename(request.player, data.name)
     return await _me(request)

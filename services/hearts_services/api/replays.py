@@ -8,7 +8,7 @@ from litestar import Response, Router, get, post
 from litestar.di import Provide
 from litestar.openapi import ResponseSpec
 from litestar.openapi.spec import OpenAPIMediaType, OpenAPIResponse, Operation, Schema
-from litestar.params import Dependency, Parameter
+from litestar.params import Dependency, FromQuery, JSONBody, Parameter
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -97,7 +97,7 @@ async def get_replayed_hand(request: Call, opened: Reading, hand: Chosen) -> Stu
 
 @post("/hands/{number:int}/what-if", status_code=200, responses=_LATER, opt=_LIMIT)
 async def try_line(
-    request: Call, opened: Reading, hand: Chosen, data: WhatIf
+    request: Call, opened: Reading, hand: Chosen, data: JSONBody[WhatIf]
 ) -> Response[PlayedLine]:
     """The positions of another line of play, with bots answering if you wish. Nothing is saved."""
     record = await opened.record(hand)
@@ -128,7 +128,9 @@ async def start_analysis(request: Call, opened: Reading, hand: Chosen) -> Analys
 
 
 @get("/export", responses=_LATER, opt=_LIMIT, operation_class=_GivesAFile)
-async def export_game(request: Call, opened: Reading, format: Format = "json") -> Response[bytes]:
+async def export_game(
+    request: Call, opened: Reading, format: FromQuery[Format] = "json"
+) -> Response[bytes]:
     """All of the hands in one file, with the notes that you may see now."""
     return await _export(request, opened, format, "hearts-game")
 
@@ -140,7 +142,7 @@ async def export_game(request: Call, opened: Reading, format: Format = "json") -
     operation_class=_GivesAFile,
 )
 async def export_hand(
-    request: Call, opened: Reading, hand: Chosen, format: Format = "json"
+    request: Call, opened: Reading, hand: Chosen, format: FromQuery[Format] = "json"
 ) -> Response[bytes]:
     """One hand as a file, with the notes that you may see now."""
     one = await request.services.replays.open_source(opened.source, hand.deal, opened.reader)

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from litestar import Router, delete, get, post, put
-from litestar.params import Parameter
+from litestar.params import JSONBody, Parameter
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -79,7 +79,9 @@ class Invitation(Struct):
 
 
 @post("/", guards=[signed_in], opt={"limit": "making"})
-async def make_table(request: Call, data: NewTable, key: IdempotencyKey = None) -> TableView:
+async def make_table(
+    request: Call, data: JSONBody[NewTable], key: IdempotencyKey = None
+) -> TableView:
     """Make a table. You have seat 0, and bots the last seats.
 
     Play starts once every seat is filled, unless `start` is false.
@@ -118,7 +120,9 @@ async def get_invitation(
 
 
 @post("/{id:str}/join", guards=[signed_in], status_code=200)
-async def join(request: Call, id: TableId, data: Joining, key: IdempotencyKey = None) -> TableView:
+async def join(
+    request: Call, id: TableId, data: JSONBody[Joining], key: IdempotencyKey = None
+) -> TableView:
     """Take the lowest free seat. Joining twice gives the same seat."""
     require_invite(await request.services.tables.load(id), data.invite)
     command = c.Join(request.player, data.part_in_shuffle(), data.arbiter)
@@ -126,14 +130,14 @@ async def join(request: Call, id: TableId, data: Joining, key: IdempotencyKey = 
 
 
 @post("/{id:str}/nonce", guards=[signed_in], status_code=200)
-async def add_nonce(request: Call, id: TableId, data: NewNonce) -> TableView:
+async def add_nonce(request: Call, id: TableId, data: JSONBody[NewNonce]) -> TableView:
     """Add your own randomness to every deal: once, and before the first."""
     return await request.run(id, c.AddNonce(request.player, c.Nonce(data.nonce, data.commitment)))
 
 
 @post("/{id:str}/start", guards=[signed_in], status_code=200)
 async def start(
-    request: Call, id: TableId, data: Starting | None = None, key: IdempotencyKey = None
+    request: Call, id: TableId, data: JSONBody[Starting | None] = None, key: IdempotencyKey = None
 ) -> TableView:
     """Start play, as the host of a full table."""
     return await request.run(
@@ -142,7 +146,9 @@ async def start(
 
 
 @put("/{id:str}/seats/{seat:int}", guards=[signed_in])
-async def seat_bot(request: Call, id: TableId, seat: SeatNumber, data: BotChoice) -> TableView:
+async def seat_bot(
+    request: Call, id: TableId, seat: SeatNumber, data: JSONBody[BotChoice]
+) -> TableView:
     """Put a bot in a seat that no person has, as the host, before play."""
     return await request.run(id, c.AddBot(request.player, seat, data.bot))
 
@@ -155,7 +161,7 @@ async def clear_seat(request: Call, id: TableId, seat: SeatNumber) -> TableView:
 
 @post("/{id:str}/swap", guards=[signed_in], status_code=200)
 async def swap_seats(
-    request: Call, id: TableId, data: Swap, key: IdempotencyKey = None
+    request: Call, id: TableId, data: JSONBody[Swap], key: IdempotencyKey = None
 ) -> TableView:
     """Swap two seats, as the host, before play."""
     return await request.run(id, c.SwapSeats(request.player, *data.seats), key)
@@ -168,7 +174,7 @@ async def leave(request: Call, id: TableId, key: IdempotencyKey = None) -> None:
 
 
 @put("/{id:str}/stand-in", guards=[signed_in])
-async def hand_to_bot(request: Call, id: TableId, data: BotChoice) -> TableView:
+async def hand_to_bot(request: Call, id: TableId, data: JSONBody[BotChoice]) -> TableView:
     """Have a bot play your seat until you take it back."""
     return await request.run(id, c.HandToBot(request.player, data.bot))
 

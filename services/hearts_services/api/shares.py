@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from litestar import Router, delete, get, post
-from litestar.params import Parameter
+from litestar.params import JSONBody, Parameter
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -40,7 +40,7 @@ class LinkList(Struct):
 
 
 @post("/replays/{id:str}/links", guards=[signed_in], opt={"limit": "making"})
-async def make_link(request: Call, opened: Reading, data: NewLink) -> Link:
+async def make_link(request: Call, opened: Reading, data: JSONBody[NewLink]) -> Link:
     """A link that anyone can open. Asking again gives the same link, until it is revoked."""
     owner, spot = opened.writer, data.problem
     hand = None if data.hand is None else opened.hand(data.hand, data.deal)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 from litestar import Router, get
-from litestar.params import Parameter
+from litestar.params import HeaderParameter, Parameter
 from litestar.response import Stream
 from litestar.response.sse import ServerSentEventMessage as Message
 from redis.exceptions import RedisError
@@ -26,7 +26,7 @@ _HEADERS = {"X-Accel-Buffering": "no"}
 
 LastEventId = Annotated[
     int | None,
-    Parameter(header="Last-Event-ID", ge=0, le=LAST_SEQ, description="It overrides `after`."),
+    HeaderParameter(name="Last-Event-ID", ge=0, le=LAST_SEQ, description="It overrides `after`."),
 ]
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from litestar import Router, delete, get, post
-from litestar.params import Parameter
+from litestar.params import JSONBody, Parameter
 from msgspec import Struct
 
 from hearts_engine.table import require
@@ -31,7 +31,7 @@ async def list_talk(request: Call, id: TableId) -> Conversation:
 
 
 @post("/", opt={"limit": "making"})
-async def say(request: Call, id: TableId, data: Saying) -> Message:
+async def say(request: Call, id: TableId, data: JSONBody[Saying]) -> Message:
     """Say up to 500 characters to those who have a seat."""
     await _require_seat(request, id)
     return await request.services.talk.say(id, request.player, data.text)

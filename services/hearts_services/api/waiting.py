@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from litestar import Router, delete, put
+from litestar.params import JSONBody
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -33,7 +34,7 @@ class Vote(Struct, forbid_unknown_fields=True):
 
 
 @put("/premoves")
-async def set_premoves(request: Call, id: TableId, data: NewPremoves) -> TableView:
+async def set_premoves(request: Call, id: TableId, data: JSONBody[NewPremoves]) -> TableView:
     """Say what to play for you in the coming trick, in place of any earlier premoves.
 
     They are private, checked when they fire, and dropped when the trick ends.
@@ -47,7 +48,7 @@ async def set_premoves(request: Call, id: TableId, data: NewPremoves) -> TableVi
 
 
 @put("/sole-card")
-async def set_sole_card(request: Call, id: TableId, data: SoleCard) -> TableView:
+async def set_sole_card(request: Call, id: TableId, data: JSONBody[SoleCard]) -> TableView:
     """Have your card played for you whenever only one is legal. So quick a play may show that."""
     stored = await request.services.tables.wish(
         id, request.player, lambda _table, _seat, wishes: replace(wishes, sole_card=data.sole_card)
@@ -57,7 +58,7 @@ async def set_sole_card(request: Call, id: TableId, data: SoleCard) -> TableView
 
 @put("/pause")
 async def pause(
-    request: Call, id: TableId, data: NewPause, key: IdempotencyKey = None
+    request: Call, id: TableId, data: JSONBody[NewPause], key: IdempotencyKey = None
 ) -> TableView:
     """Stop the table's clock for a time. Anyone may still move."""
     return await request.run(id, c.Pause(request.player, data.seconds), key)
@@ -70,7 +71,7 @@ async def resume(request: Call, id: TableId) -> TableView:
 
 
 @put("/abandon")
-async def vote_to_abandon(request: Call, id: TableId, data: Vote) -> TableView:
+async def vote_to_abandon(request: Call, id: TableId, data: JSONBody[Vote]) -> TableView:
     """Offer to abandon the game, or take that back. It ends when every person agrees."""
     return await request.run(id, c.VoteToAbandon(request.player, data.agrees))
 

@@ -1,6 +1,7 @@
 """Serving the scripts, styles and icons."""
 
 from litestar import Response, Router, get
+from litestar.params import FromPath
 
 from hearts_services.api.calls import Call
 from hearts_services.problems import NotFound
@@ -9,12 +10,12 @@ from hearts_services.web.rendering import POLICY
 
 
 @get("/static/{name:path}", sync_to_thread=False)
-def static_file(request: Call, name: str) -> Response[bytes]:
+def static_file(request: Call, name: FromPath[str]) -> Response[bytes]:
     return _send(request, name)
 
 
 @get("/edition/{asked:str}/{name:path}", sync_to_thread=False)
-def lasting_file(request: Call, asked: str, name: str) -> Response[bytes]:
+def lasting_file(request: Call, asked: FromPath[str], name: FromPath[str]) -> Response[bytes]:
     """The same files, which a browser may keep: a visit for one move then fetches none of them."""
     return _send(request, name, lasts=asked == edition())
 

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import msgspec
 from litestar import Router, get, post
 from litestar.datastructures import CacheControlHeader, UploadFile
+from litestar.params import FromPath, FromQuery
 
 from hearts_engine import Malformed
 from hearts_engine.cards import card_name
@@ -26,13 +27,18 @@ from hearts_services.web.rendering import Page, page
 
 @get("/stamp", cache_control=CacheControlHeader(no_store=True))
 async def get_stamp(
-    request: Call, id: str, number: int | None = None, spectator: str | None = None
+    request: Call,
+    id: FromPath[str],
+    number: FromQuery[int | None] = None,
+    spectator: FromQuery[str | None] = None,
 ) -> dict[str, str]:
     return {"stamp": await _stamp(request, id, number, spectator)}
 
 
 @get("/")
-async def disputes_page(request: Call, id: str, spectator: str | None = None) -> Page:
+async def disputes_page(
+    request: Call, id: FromPath[str], spectator: FromQuery[str | None] = None
+) -> Page:
     stamp = await _stamp(request, id, None, spectator)
     table, context = await _at_table(request, id, spectator)
     settings, here = request.services.settings, str(request.base_url)
@@ -50,10 +56,10 @@ async def disputes_page(request: Call, id: str, spectator: str | None = None) ->
 @get("/new", opt=AUDITING)
 async def new_dispute_page(
     request: Call,
-    id: str,
-    hand: int | None = None,
-    trick: int | None = None,
-    spectator: str | None = None,
+    id: FromPath[str],
+    hand: FromQuery[int | None] = None,
+    trick: FromQuery[int | None] = None,
+    spectator: FromQuery[str | None] = None,
 ) -> Page:
     table, context = await _at_table(request, id, spectator)
     if table.hand is None:
@@ -71,7 +77,9 @@ async def new_dispute_page(
 
 
 @get("/{number:int}", opt=AUDITING)
-async def report_page(request: Call, id: str, number: int, spectator: str | None = None) -> Page:
+async def report_page(
+    request: Call, id: FromPath[str], number: FromPath[int], spectator: FromQuery[str | None] = None
+) -> Page:
     stamp = await _stamp(request, id, number, spectator)
     report = await request.services.disputes.report(id, Visitor(request.user, spectator), number)
     table, context = await _at_table(request, id, spectator)

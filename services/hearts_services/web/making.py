@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Annotated
 
 from litestar import Router, get, post
+from litestar.params import JSONBody
 from msgspec import Meta, Struct
 
 from hearts_engine.errors import Malformed
@@ -49,7 +50,7 @@ async def new_table_page(request: Call) -> Page:
 
 
 @post("/tables/new", status_code=200)
-async def preview_table(data: Draft) -> Preview:
+async def preview_table(data: JSONBody[Draft]) -> Preview:
     try:
         rules = parse_rules(read_options(data.options) | {"preset": data.preset})
     except Malformed as error:

@@ -5,6 +5,7 @@ proof that the POST needs, so a mail program can send that itself (RFC 8058).
 """
 
 from litestar import Router, get, post
+from litestar.params import FromPath
 
 from hearts_services.api.calls import Call, signed_in
 from hearts_services.notices.preferences import time_zones
@@ -33,26 +34,26 @@ async def recover_page(request: Call) -> Page:
 
 
 @get("/email/confirm/{code:str}")
-async def confirm_page(request: Call, code: str) -> Page:
+async def confirm_page(request: Call, code: FromPath[str]) -> Page:
     player, letter = await request.services.notices.addresses.awaiting(code)
     name = (await request.services.players.names([player]))[player]
     return page(request, "email.html", step="confirm", address=letter.address, name=name)
 
 
 @post("/email/confirm/{code:str}", opt={"limit": "sign-up"})
-async def confirm(request: Call, code: str) -> Page:
+async def confirm(request: Call, code: FromPath[str]) -> Page:
     await request.services.notices.confirm(code)
     return page(request, "email.html", step="confirmed")
 
 
 @get("/email/unsubscribe/{code:str}")
-async def unsubscribe_page(request: Call, code: str) -> Page:
+async def unsubscribe_page(request: Call, code: FromPath[str]) -> Page:
     await request.services.notices.addresses.unsubscriber(code)
     return page(request, "email.html", step="unsubscribe")
 
 
 @post("/email/unsubscribe/{code:str}")
-async def unsubscribe(request: Call, code: str) -> Page:
+async def unsubscribe(request: Call, code: FromPath[str]) -> Page:
     await request.services.notices.unsubscribe(code)
     return page(request, "email.html", step="unsubscribed")
 

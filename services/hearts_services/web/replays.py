@@ -1,6 +1,7 @@
 """The pages that replay a hand, chart a game, pose a problem and take an upload."""
 
 from litestar import Router, get
+from litestar.params import FromPath, FromQuery
 
 from hearts_services.api.calls import Call, maybe_signed_in
 from hearts_services.replays.keys import TOKEN_DIGITS, UPLOAD_DIGITS, is_id
@@ -15,7 +16,9 @@ async def upload_page(request: Call) -> Page:
 
 
 @get(["/tables/{id:str}/replay", "/replays/{id:str}"], guards=[maybe_signed_in])
-async def game_page(request: Call, id: str, spectator: str | None = None) -> Page:
+async def game_page(
+    request: Call, id: FromPath[str], spectator: FromQuery[str | None] = None
+) -> Page:
     opened = await request.services.replays.open(id, Visitor(request.user, spectator))
     about = _about(id, opened, spectator)
     if about["game"] is None:
@@ -28,7 +31,11 @@ async def game_page(request: Call, id: str, spectator: str | None = None) -> Pag
     guards=[maybe_signed_in],
 )
 async def hand_page(
-    request: Call, id: str, number: int, spectator: str | None = None, deal: int | None = None
+    request: Call,
+    id: FromPath[str],
+    number: FromPath[int],
+    spectator: FromQuery[str | None] = None,
+    deal: FromQuery[int | None] = None,
 ) -> Page:
     opened = await request.services.replays.open(id, Visitor(request.user, spectator))
     hand = opened.hand(number, deal)
@@ -38,7 +45,7 @@ async def hand_page(
 
 
 @get("/problems/{token:str}")
-async def problem_page(request: Call, token: str) -> Page:
+async def problem_page(request: Call, token: FromPath[str]) -> Page:
     await request.services.replays.problem(token)
     about = {"id": token}
     return page(request, "replay.html", script="problem-page", title="A problem", about=about)

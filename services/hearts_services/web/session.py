@@ -2,6 +2,7 @@
 
 from litestar import Response, Router, delete, get, post
 from litestar.datastructures import Cookie
+from litestar.params import FromQuery, JSONBody
 
 from hearts_services.api.calls import COOKIE, Call, maybe_signed_in, require_own_page, token_of
 from hearts_services.api.devices import Proof, redeem
@@ -38,7 +39,7 @@ def session_cookie(request: Call, token: str) -> Cookie:
 
 
 @get("/sign-in", guards=[maybe_signed_in])
-async def sign_in_page(request: Call, key: str | None = None) -> Page:
+async def sign_in_page(request: Call, key: FromQuery[str | None] = None) -> Page:
     """A link asks before it signs in, since mail scanners and chat previews follow links too."""
     players = request.services.players
     owner = await players.link_owner(key) if key is not None else None
@@ -48,7 +49,7 @@ async def sign_in_page(request: Call, key: str | None = None) -> Page:
 
 
 @post("/session", opt={"limit": "sign-up"})
-async def open_session(request: Call, data: Entry) -> Response[dict[str, str]]:
+async def open_session(request: Call, data: JSONBody[Entry]) -> Response[dict[str, str]]:
     require_own_page(request)
     if data.name is None:
         player, token = await redeem(request, data)

@@ -5,6 +5,7 @@ from operator import sub
 import msgspec
 import segno
 from litestar import Router, get
+from litestar.params import FromPath, FromQuery
 
 from hearts_engine.explain import explain
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
@@ -16,7 +17,9 @@ from hearts_services.web.wording import clock_words
 
 
 @get("/", guards=[signed_in_or_watching])
-async def table_page(request: Call, id: str, spectator: str | None = None) -> Page:
+async def table_page(
+    request: Call, id: FromPath[str], spectator: FromQuery[str | None] = None
+) -> Page:
     stored = await request.services.tables.load(id)
     view, sheet = await request.view(stored, spectator), stored.table.sheet
     link = public_link(request.services.settings, f"/tables/{id}", str(request.base_url))
@@ -43,7 +46,7 @@ async def table_page(request: Call, id: str, spectator: str | None = None) -> Pa
 
 
 @get("/join", guards=[maybe_signed_in])
-async def invitation_page(request: Call, id: str, invite: str = "") -> Page:
+async def invitation_page(request: Call, id: FromPath[str], invite: FromQuery[str] = "") -> Page:
     stored = await request.services.tables.load(id)
     table = stored.table
     if table.seat_of(request.user) is not None:

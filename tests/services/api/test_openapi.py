@@ -1,8 +1,11 @@
 import json
+import warnings
 
 import jsonschema
 import pytest
 
+from hearts_services.api.app import make_app
+from hearts_services.settings import Settings
 from tests.support.api import http, ok, play, seat_people
 
 
@@ -49,3 +52,10 @@ def test_real_answers_fit_the_document(server, document):
             jsonschema.validate(json.loads(answer.content), schema)
             checked += answer.is_success
     assert checked >= 12
+
+
+def test_no_route_is_declared_in_a_way_that_litestar_deprecates(tmp_path):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        make_app(Settings(data_dir=tmp_path))
+    assert [str(each.message) for each in caught if "handler=" in str(each.message)] == []
