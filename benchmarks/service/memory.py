@@ -54,8 +54,9 @@ async def whole_service():
         table = person.post("/tables", {"rules": {"hands": 2}, "bots": ["expert"] * 3})["id"]
         person.put(f"/tables/{table}/stand-in", {"bot": "expert"})
         eventually(lambda: person.view(table)["phase"] == "finished", seconds=120)
-        person.post(f"/tables/{table}/hands/1/analysis")
-        eventually(lambda: person.get(f"/tables/{table}/hands/1/analysis")["status"] == "done", 120)
+        analysis = f"/replays/{table}/hands/1/analysis"
+        person.post(analysis)
+        eventually(lambda: person.get(analysis)["analysis"], seconds=120)
         peaks = Counter(serve=_megabytes(server.process.pid, "VmHWM"))
         for role in ROLES:
             peaks[role] = sum(_megabytes(pid, "VmHWM") for pid in server.pids(role))
@@ -75,4 +76,8 @@ async def _lasting_bytes(services):
 
 
 def _megabytes(pid, field):
-    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1000
+    return (
+        int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+        * 1024
+        / 1e6
+    )

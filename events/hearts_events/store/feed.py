@@ -45,22 +45,52 @@ async def announce(redis: Client, table: str) -> None:
     await redis.xadd(layout.feed_key(layout.partition_of(table)), {"table": table, "seq": 0})
 
 
+class Bell:
+    """An `asyncio.Event` with a timeout, for one waiter, in less memory."""
+
+    __slots__ = ("_has_rung", "_waiter")
+
+    def __init__(self) -> None:
+        self._has_rung = False
+        self._waiter: asyncio.Future[None] | None = None
+
+    def ring(self) -> None:
+        self._has_rung = True
+        self._release()
+
+    async def wait(self, seconds: float) -> bool:
+        """Whether it has rung since the last wait, or does within so long."""
+        if not self._has_rung:
+            loop = asyncio.get_running_loop()
+            self._waiter, timer = loop.create_future(), loop.call_later(seconds, self._release)
+            try:
+                await self._waiter
+            finally:
+                timer.cancel()
+        has_rung, self._has_rung = self._has_rung, False
+        return has_rung
+
+    def _release(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
+
+
 class Watcher:
     """However many wait, it reads each partition's feed on one connection."""
 
     def __init__(self, redis: Client) -> None:
         self._redis = redis
-        self._waiting: dict[str, set[asyncio.Event]] = {}
+        self._waiting: dict[str, set[Bell]] = {}
         self._readers: dict[str, asyncio.Task[None]] = {}
         self.is_closed = False
 
     @contextmanager
-    def watching(self, table: str) -> Iterator[asyncio.Event]:
-        """An event that is set whenever the table may have changed."""
+    def watching(self, table: str) -> Iterator[Bell]:
+        """A bell that rings whenever the table may have changed."""
         partition = layout.partition_of(table)
         if partition not in self._readers and not self.is_closed:
             self._readers[partition] = asyncio.create_task(self._read(partition))
-        changed = asyncio.Event()
+        changed = Bell()
         self._waiting.setdefault(table, set()).add(changed)
         try:
             yield changed
@@ -94,4 +124,4 @@ class Watcher:
 
     def _wake(self, table: str) -> None:
         for changed in self._waiting.get(table, ()):
-            changed.set()
+            changed.ring()

@@ -1,6 +1,5 @@
 """A table's events as they happen, as server-sent events."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated
@@ -62,7 +61,6 @@ async def _messages(
     # On a failure the stream ends, and the client learns why when it reconnects.
     with services.watcher.watching(table_id) as changed, suppress(Problem, Unreadable, RedisError):
         while not services.watcher.is_closed:
-            changed.clear()
             # A stream outlasts the seat, link or token that opened it no longer than this.
             await signed_in_or_watching(request, request.route_handler)
             stored, seat = await request.visit(table_id, spectator)
@@ -84,10 +82,9 @@ async def _messages(
             ):
                 heard = now
                 yield Message('{"type":"talk"}', event="talk", sep="\n").encode()
-            try:
-                async with asyncio.timeout(HEARTBEAT_SECONDS):
-                    await changed.wait()
-            except TimeoutError:
+            # Thousands of idle streams must not each hold on to a table.
+            del stored
+            if not await changed.wait(HEARTBEAT_SECONDS):
                 yield _HEARTBEAT
 
 
