@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import msgspec
 from litestar import Response, Router, get, post
-from litestar.di import Provide
+from litestar.di import NamedDependency, Provide
 from litestar.openapi import ResponseSpec
 from litestar.openapi.spec import OpenAPIMediaType, OpenAPIResponse, Operation, Schema
-from litestar.params import Dependency, FromQuery, JSONBody, Parameter
+from litestar.params import FromQuery, JSONBody, Parameter, SkipValidation
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -31,8 +31,8 @@ _LIMIT = {"limit": "replays"}
 
 ReplayId = Annotated[str, Parameter(description="A table's or upload's id, or a link's token.")]
 Deal = Annotated[int | None, Parameter(description="The hand's `deal`, to be sure which it is.")]
-Reading = Annotated[Opened, Dependency(skip_validation=True)]
-Chosen = Annotated[HandSummary, Dependency(skip_validation=True)]
+Reading = NamedDependency[SkipValidation[Opened]]
+Chosen = NamedDependency[SkipValidation[HandSummary]]
 
 
 class WhatIf(Struct, forbid_unknown_fields=True):
