@@ -6,12 +6,13 @@ from contextlib import suppress
 
 from redis.exceptions import RedisError
 
+from hearts_engine.table.clock import DAY
 from hearts_events.store.connection import Client
 
 BEAT_SECONDS = 30
 # A shorter silence is a restart, which costs nobody a turn of an hour.
 OUTAGE_SECONDS = 120
-_KEEP_SECONDS = 90 * 24 * 60 * 60
+_KEEP_SECONDS = 90 * DAY
 _LAST_BEAT = "hearts:{uptime}:last"
 # A sorted set: when each began, scored by when it ended.
 _OUTAGES = "hearts:{uptime}:outages"

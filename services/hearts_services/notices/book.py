@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from hearts_engine.table.clock import DAY
 from hearts_events.store.connection import Client
 from hearts_services.notices.channels import EMAIL, Channel, Subscription, Told
 from hearts_services.notices.preferences import Preferences
@@ -13,7 +14,7 @@ from hearts_services.players import player_key
 MOST_DEVICES = 10
 _KEYS = ("preferences", "channels", "told", "followed", "seen", "tests")
 # A player's last look at a table matters for as long as its news does.
-NEWS_SECONDS = 3 * 24 * 60 * 60
+NEWS_SECONDS = 3 * DAY
 
 
 def notice_key(player: str, name: str) -> str:

@@ -59,7 +59,7 @@ class Channel(Struct, frozen=True):
 
 
 class Mark(Struct, frozen=True, omit_defaults=True):
-    """How much of one table a channel has been told: the `seq`, the prompt, the deadline."""
+    """How much of one table a channel has been told: the `seq`, the turn, the deadline."""
 
     seq: int = 0
     turn: str = ""

@@ -77,7 +77,7 @@ class Delivery:
         if until := page.preferences.quiet_until(self._now):
             return until
         names = await self._services.players.names(people_at(n.table for n in owed.notices))
-        message = word(owed.notices, self._player, names, page.preferences.time_zone)
+        message = word(owed.notices, self._player, names, page.preferences.time_zone, self._now)
         outcome = await self._send(channel, message)
         if retry_at := self._retry_time(outcome, told.failures):
             done = replace(told, failures=told.failures + 1, retry_at=retry_at)

@@ -35,7 +35,9 @@ def compose(
     mail["Auto-Submitted"] = "auto-generated"
     if unsubscribe:
         mail["List-Unsubscribe"] = f"<{unsubscribe}>"
-        mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+        # RFC 8058 allows one click only over HTTPS.
+        if unsubscribe.startswith("https:"):
+            mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     body = EmailMessage(SMTP)
     body.set_content(text, cte="7bit" if _is_plain(text) else "quoted-printable")
     for name, value in body.items():

@@ -55,7 +55,8 @@ def marked(table: Table, asked: Notice | None, before: Mark) -> Mark:
     """The mark of a channel that has been told all of this."""
     if asked is None:
         return Mark(table.version, before.turn, before.warned)
-    turn = f"stopped at {table.prompt}" if asked.what == "stopped" else table.prompt or ""
+    # A restore asks again at the same prompt, and the player may think that they have moved.
+    turn = f"{'stopped' if asked.what == 'stopped' else 'asked'} {table.prompt} {table.asked_at}"
     return Mark(table.version, turn, (table.deadline or 0) if asked.what == "hurry" else 0)
 
 

@@ -6,7 +6,8 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -25,9 +26,9 @@ from hearts_services.settings import Settings
 
 SECONDS = 10
 _CONNECT_SECONDS = 3
-_KEEP_SECONDS = 24 * 60 * 60
-# RFC 8292 allows a day, and the other side's clock may be behind.
-_SIGNED_SECONDS = 12 * 60 * 60
+# Apple asks for a new signature once an hour at most. Each is used for this long and is good for
+# twice that, which is within RFC 8292's day even if the other side's clock is wrong.
+_SIGNING_SECONDS = 6 * 60 * 60
 # With its JSON and encryption, a message must fit 4096 bytes.
 _MOST_BODY_BYTES = 1500
 _BROKEN = (OSError, httpcore.NetworkError, httpcore.ProtocolError, httpcore.TimeoutException)
@@ -68,12 +69,13 @@ class Gate(httpcore.AsyncNetworkBackend):
 async def send_push(settings: Settings, to: Subscription, message: Message) -> Outcome:
     url = urlsplit(to.endpoint)
     gate = Gate(networks_of(settings.push_allow), encrypted=url.scheme == "https")
+    origin = f"{url.scheme}://{url.netloc.lower()}".removesuffix(":443")
     headers = {
         "Host": url.netloc,
-        "Authorization": _authorization(settings, to),
+        "Authorization": _authorization(settings, origin),
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
-        "TTL": str(_KEEP_SECONDS),
+        "TTL": str(message.keep_seconds),
         "Urgency": "high" if message.is_urgent else "normal",
         # A phone that was switched off then gets only the latest.
         **({"Topic": message.topic} if message.topic else {}),
@@ -111,11 +113,16 @@ def _encrypted(to: Subscription, payload: bytes) -> bytes:
     return body
 
 
-def _authorization(settings: Settings, to: Subscription) -> str:
-    url, key = urlsplit(to.endpoint), push_key(settings.keys_dir)
-    origin = f"{url.scheme}://{url.netloc.lower()}".removesuffix(":443")
-    expires = int(time.time()) + _SIGNED_SECONDS
-    token = sign({"aud": origin, "exp": expires, "sub": push_contact(settings)}, key)
+def _authorization(settings: Settings, origin: str) -> str:
+    period = int(time.time()) // _SIGNING_SECONDS
+    expires = (period + 2) * _SIGNING_SECONDS
+    return _signed(settings.keys_dir, origin, push_contact(settings), expires)
+
+
+@lru_cache(maxsize=64)
+def _signed(keys_dir: Path, origin: str, contact: str | None, expires: int) -> str:
+    key = push_key(keys_dir)
+    token = sign({"aud": origin, "exp": expires, "sub": contact}, key)
     return f"vapid t={token}, k={public_text(key)}"
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from hearts_engine.sentences import listed
+from hearts_engine.table.clock import DAY
 from hearts_engine.table.state import Table
 from hearts_services.notices.addresses import Purpose
 from hearts_services.notices.news import KIND_OF, Notice, What
@@ -37,6 +38,8 @@ class Message(NamedTuple):
     # A later message of the same topic takes this one's place on a device.
     topic: str = ""
     is_urgent: bool = False
+    # For how long it is worth handing to a device that is switched off.
+    keep_seconds: int = DAY
 
     @property
     def path(self) -> str:
@@ -50,7 +53,7 @@ TEST = Message(
 )
 
 
-def word(notices: Sequence[Notice], player: str, names: Names, time_zone: str) -> Message:
+def word(notices: Sequence[Notice], player: str, names: Names, time_zone: str, now: int) -> Message:
     order = list(KIND_OF)
     notices = sorted(notices, key=lambda n: (order.index(n.what), n.table.deadline or 2**63))
     turns = [notice for notice in notices if notice.what in _TURNS]
@@ -64,7 +67,10 @@ def word(notices: Sequence[Notice], player: str, names: Names, time_zone: str) -
         )
         for n in notices
     ]
-    return Message(title, lines, "turn" if len(turns) == len(notices) else "", bool(turns))
+    if len(turns) < len(notices):
+        return Message(title, lines, is_urgent=bool(turns))
+    left = max((n.table.deadline or now + DAY) - now for n in turns)
+    return Message(title, lines, "turn", is_urgent=True, keep_seconds=min(max(0, left), DAY))
 
 
 def mail_text(message: Message, site: str, unsubscribe: str) -> str:

@@ -6,6 +6,7 @@ import ssl
 import time
 from datetime import UTC, datetime, timedelta
 from email.utils import formatdate
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -75,6 +76,22 @@ async def test_a_push_is_signed_for_its_service_by_the_published_key(settings, p
     claims = json.loads(to_bytes(claims))
     assert 0 < claims.pop("exp") - time.time() < 24 * 3600
     assert claims == {"aud": f"http://127.0.0.1:{pushes.server_port}", "sub": SITE}
+
+
+async def test_one_signature_serves_a_push_service_for_hours(settings, pushes, monkeypatch):
+    async def signature(hours):
+        monkeypatch.setattr(push, "time", SimpleNamespace(time=lambda: hours * 3600))
+        await pushed(settings, device := pushes.device())
+        return device.requests[0][0]["Authorization"]
+
+    assert await signature(0) == await signature(5) != await signature(6)
+
+
+@pytest.mark.parametrize(("site", "one_click"), [(SITE, True), ("http://hearts.test", False)])
+def test_one_click_is_offered_only_with_an_https_link(settings, site, one_click):
+    made = mail.compose(settings, "ann@example.org", "Hello", "Hi", f"{site}/stop")
+    assert made["List-Unsubscribe"] == f"<{site}/stop>"
+    assert ("List-Unsubscribe-Post" in made) == one_click
 
 
 async def test_a_long_message_is_cut_to_fit_at_the_end_of_a_line(settings, pushes):

@@ -4,6 +4,7 @@ import pytest
 
 from hearts_engine import make_rules
 from hearts_engine.table import commands as c
+from hearts_engine.table.view import table_view
 from hearts_events.store.layout import partition_of
 from hearts_events.store.projections import Due
 from hearts_events.store.projector import Projector
@@ -11,6 +12,7 @@ from hearts_services.notices.plan import PRESENT_SECONDS
 from hearts_services.notices.presence import Presence
 from hearts_services.workers.clocks import run_out_clock
 from tests.services.notices.world import DAY, HOUR
+from tests.support.tables import some_move
 
 pytestmark = pytest.mark.anyio
 
@@ -31,6 +33,21 @@ async def test_a_turn_is_told_once_with_its_deadline_in_the_players_zone(world):
     await world.run(table, c.VoteToAbandon(ann, True))
     await world.wait(HOUR)
     assert device.take() == []
+
+
+@pytest.mark.parametrize(
+    ("clocks", "kept"), [([60], 59), ([60, 600], 599), ([60, None], DAY), ([7 * DAY], DAY)]
+)
+async def test_a_phone_that_is_off_is_not_told_of_turns_that_have_run_out(world, clocks, kept):
+    ann = await world.person()
+    for seconds in clocks:
+        await world.table(ann, await world.person("Bob"), turn_seconds=seconds)
+    await world.wait(0)
+    world.services.clock.now += 1
+    device = await world.device(ann)
+    await world.wait(0)
+    [(headers, _)] = device.requests
+    assert int(headers["TTL"]) == kept
 
 
 async def test_no_job_is_queued_for_people_with_no_channel(world):
@@ -164,6 +181,28 @@ async def test_time_running_out_is_told_at_a_quarter_left_and_then_that_it_has(w
     assert device.titles() == ["Your time ran out"]
 
 
+async def test_one_who_keeps_missing_hears_that_a_bot_has_the_seat_and_that_the_game_stopped(world):
+    ann = await world.person()
+    table = await world.table(ann, bots=("easy",) * 3, turn_seconds=30)
+    device = await world.device(ann)
+    while not (state := await world.state(table)).is_stopped:
+        if state.bots_due:
+            await world.play(table, lambda state: not state.bots_due)
+        await world.wait(30)
+        device.take()
+        move = some_move(table_view(await world.state(table), 0))
+        await world.run(table, c.TimeOut(0, move))
+    await world.wait()
+    (told,) = device.take()
+    assert told["title"] == "A game has stopped"
+    assert told["body"].splitlines() == [
+        "With the bots: everyone is away, so the game waits for one of you.",
+        "With the bots: you missed several turns, so a bot has your seat until you return.",
+    ]
+    await world.wait(HOUR)
+    assert device.take() == []
+
+
 async def test_a_waiting_table_is_recalled_daily_for_a_month(world):
     _, _, device = await world.pair()
     await world.wait(DAY - 1)
@@ -208,6 +247,14 @@ async def test_a_paused_table_asks_for_nobody_until_the_pause_ends(world):
     await world.wait(3 * DAY - 1)
     assert device.take() == []
     await world.wait(1)
+    assert device.titles() == ["Your turn"]
+
+
+async def test_a_turn_is_told_again_after_a_restore_since_its_move_may_have_been_lost(world):
+    table, _, device = await world.pair()
+    await world.wait(HOUR)
+    await world.run(table, c.Restore())
+    await world.wait()
     assert device.titles() == ["Your turn"]
 
 
