@@ -42,14 +42,15 @@ def test_quiet_hours_can_be_set_even_where_no_notice_is_sent(server, visit):
     ann = Person(server)
     page = visit("/notices", ann)
     expect(page.get_by_text("This server sends no notices")).to_be_visible()
-    page.get_by_label("Hold my notices").check()
+    page.get_by_label("From").fill("23:30")
+    expect(page.get_by_label("Hold my notices")).to_be_checked()
     page.get_by_label("A hand is over").uncheck()
     page.get_by_label("Time zone").select_option("Asia/Tokyo")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved.")).to_be_visible()
     assert ann.get("/me/notices")["preferences"] == {
         "time_zone": "Asia/Tokyo",
-        "quiet_hours": {"start": "22:00", "end": "08:00"},
+        "quiet_hours": {"start": "23:30", "end": "08:00"},
         "muted": ["hand"],
     }
 
@@ -101,13 +102,14 @@ def test_an_address_is_confirmed_tested_unsubscribed_and_signs_in(sender, visit,
     page.reload()
     page.get_by_role("button", name="Send a test").click()
     expect(page.get_by_text("The test was sent.")).to_be_visible()
+    expect(page.get_by_label("Another address")).to_be_visible()
     assert_accessible(page)
     assert ann.get("/me/notices")["preferences"]["time_zone"] == "Europe/Paris"
 
     link = inbox.take()[0]["List-Unsubscribe"].strip("<>")
     assert http.get(link).status_code == 200
     assert ann.get("/me/notices")["email"]["subscribed"]
-    assert http.post(link, data={"List-Unsubscribe": "One-Click"}).status_code == 200
+    assert http.post(link, files={"List-Unsubscribe": (None, "One-Click")}).status_code == 200
     assert not ann.get("/me/notices")["email"]["subscribed"]
 
     assert ok(http.post(f"{ann.api}/email/recover", json={"address": "no@example.org"})) is None

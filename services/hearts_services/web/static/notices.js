@@ -76,6 +76,7 @@ function showEmail() {
     unconfirmed?.trouble && el("p", { class: "note warning" }, `That mail was not sent. ${unconfirmed.trouble}`),
   );
   byId("email").hidden = Boolean(off);
+  byId("email-label").textContent = address ? "Another address, in its place" : "Address";
 }
 
 function showPreferences() {
@@ -120,6 +121,9 @@ onSubmit(form, async ({ quiet, start, end, time_zone }) => {
   await change("PUT", "/preferences", { time_zone, quiet_hours: quiet ? { start, end } : null, muted });
   toast("Saved.");
 });
+
+// Whoever sets the hours means to have them.
+for (const end of ["start", "end"]) field(end).addEventListener("input", () => (field("quiet").checked = true));
 
 // The address is confirmed in another tab, or in a mail program.
 document.addEventListener("visibilitychange", () => document.hidden || change("GET", "").catch(() => {}));
