@@ -1,23 +1,27 @@
-"""What the operator's commands share: a way to the services, with or without a running server."""
+"""What the operator's commands share: a way to the services, and a way to show a list."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
+import msgspec
+from cyclopts import Parameter
 from redis.exceptions import RedisError
 
-from hearts_services.errors import CommandError
+from hearts_replays.json_records import json_text
+from hearts_services.errors import CommandError, plain_line
 from hearts_services.problems import Problem
 from hearts_services.settings import Settings
 from hearts_services.wiring import Services, open_services
 
 T = TypeVar("T")
+Json = Annotated[bool, Parameter(help="One JSON object a line.")]
 
 
 def with_services(
     settings: Settings, work: Callable[[Services], Awaitable[T]], alone: bool = False
 ) -> T:
-    """With `alone`, the data folder may be a new one, and no server may be using it."""
+    """The server may be running or stopped. With `alone`, it must be stopped, or a new one."""
     # Only now: on Windows these imports fail, and `settings_from` has said what to do instead.
     from hearts_services.hosting.service import redis_to_ourselves, running_redis
 
@@ -34,3 +38,7 @@ def with_services(
         # A pipeline's message starts with its command, which may hold cards.
         cause = str(error).rpartition(" caused error: ")[2]
         raise CommandError(f"Redis failed before this was done: {cause}") from None
+
+
+def show(item: object, as_json: bool, line: str) -> None:
+    print(json_text(msgspec.to_builtins(item)) if as_json else plain_line(line))

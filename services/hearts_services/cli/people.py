@@ -3,21 +3,18 @@
 import sys
 from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter
 
 from hearts_engine.sentences import plural
-from hearts_replays.json_records import json_text
-from hearts_services.cli.operating import with_services
+from hearts_services.cli.operating import Json, show, with_services
 from hearts_services.cli.options import StoreOptions, settings_from
 from hearts_services.errors import CommandError, plain_line
 from hearts_services.links import works_only_here
-from hearts_services.operating import people
+from hearts_services.operating import listing, people
 from hearts_services.operating.accounts import erase_account
 from hearts_services.operating.rewriting import rewrite_files_and_wait
 from hearts_services.wiring import Services
 
-Json = Annotated[bool, Parameter(help="One JSON object a line.")]
 Who = Annotated[str, Parameter(help="A player's id, or a name that only one player has.")]
 PublicUrl = Annotated[str | None, Parameter(metavar="URL", help="The address that players use.")]
 
@@ -27,8 +24,8 @@ def players(*, json: Json = False, options: StoreOptions | None = None) -> None:
 
     Example: `hearts players --data-dir ~/hearts`
     """
-    for it in with_services(settings_from(options), people.list_players):
-        _show(it, json, f"{it.id}  {it.since:%Y-%m-%d}  {it.name}")
+    for it in with_services(settings_from(options), listing.list_players):
+        show(it, json, f"{it.id}  {it.since:%Y-%m-%d}  {it.name}")
 
 
 def tables(
@@ -40,14 +37,14 @@ def tables(
     """
 
     async def work(services: Services) -> None:
-        only = None if player is None else (await people.find_player(services, player)).id
-        async for it in people.list_tables(services, only):
+        only = None if player is None else (await listing.find_player(services, player)).id
+        async for it in listing.list_tables(services, only):
             line = f"{it.id}  {it.status:<9}"
             if it.changed:
                 names = ", ".join(name or "(free)" for name in it.names)
                 hands = plural(it.hands or 0, "hand")
                 line += f"  {it.changed:%Y-%m-%d %H:%M}  {it.preset}, {hands}: {names}"
-            _show(it, json, line)
+            show(it, json, line)
 
     with_services(settings_from(options), work)
 
@@ -93,7 +90,7 @@ def sign_in(
     """
 
     async def work(services: Services) -> None:
-        found = await people.find_player(services, player)
+        found = await listing.find_player(services, player)
         # First, so that there is never a link that the tables do not know of.
         told = await people.tell_tables(services, found.id)
         if sign_out:
@@ -118,7 +115,7 @@ def remove_player(
     """
 
     async def work(services: Services) -> None:
-        found = await people.find_player(services, player)
+        found = await listing.find_player(services, player)
         if not yes:
             raise CommandError(f"This would erase {found.name} ({found.id}) for good. Add --yes.")
         await erase_account(services, found.id)
@@ -127,10 +124,6 @@ def remove_player(
         print("Earlier backups still hold their data.")
 
     with_services(settings_from(options), work)
-
-
-def _show(item: object, as_json: bool, line: str) -> None:
-    print(json_text(msgspec.to_builtins(item)) if as_json else plain_line(line))
 
 
 def _show_link(link: str) -> None:

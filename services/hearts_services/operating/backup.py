@@ -10,7 +10,7 @@ from hearts_events.store import layout
 from hearts_events.store.connection import Client
 from hearts_services.operating import archive
 from hearts_services.operating.archive import End, Key, KeyFile, Start
-from hearts_services.operating.keyspace import Reader, batches, player_of, scan, table_of
+from hearts_services.operating.keyspace import Reader, batches, player_of, scan, table_ids, table_of
 from hearts_services.operating.restoring import require_whole
 from hearts_services.wiring import Services
 
@@ -22,7 +22,6 @@ _DERIVED = re.compile(
 )
 _PLAYERS = b"hearts:player:"
 _APPENDED_TOGETHER = ("events", "private", "commands")
-_PAGE = 1000
 _TABLES_AT_ONCE = 4
 _KEYS_AT_ONCE = 32
 
@@ -106,12 +105,7 @@ async def _read_each(reader: Reader, names: set[bytes]) -> AsyncIterator[Key]:
 
 async def _tables(redis: Client) -> dict[str, tuple[bytes, ...]]:
     """Oldest first in each partition, with the names of their keys."""
-    tables: dict[str, tuple[bytes, ...]] = {}
-    for index in map(layout.index_key, layout.PARTITIONS):
-        start = 0
-        while page := await redis.lrange(index, start, start + _PAGE - 1):
-            tables |= dict.fromkeys((table.decode() for table in page), ())
-            start += len(page)
+    tables: dict[str, tuple[bytes, ...]] = dict.fromkeys(await table_ids(redis), ())
     async for name in scan(redis):
         if table := table_of(name):
             tables[table] = (*tables.get(table, ()), name)

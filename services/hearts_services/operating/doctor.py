@@ -7,11 +7,12 @@ from typing import Literal
 from msgspec import Struct
 from redis.exceptions import ResponseError
 
+from hearts_engine.table.clock import DAY
 from hearts_events.store.connection import on_primaries
 from hearts_events.store.tables import ROOM
 from hearts_services.hosting.redis_checks import risks
 from hearts_services.operating import health
-from hearts_services.operating.daily import DAY, backups_kept, latest_backup_time
+from hearts_services.operating.daily import backups_kept, latest_backup_time
 from hearts_services.operating.restoring import RESTORING
 from hearts_services.wiring import Services
 

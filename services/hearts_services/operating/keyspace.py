@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from importlib.resources import files
 from typing import Any, TypeVar
 
+from hearts_events.store import layout
 from hearts_events.store.connection import Client, Script
 from hearts_services.operating.archive import Key
 
@@ -21,6 +22,17 @@ def scan(redis: Client, pattern: str = "hearts:*") -> AsyncIterator[bytes]:
     """Every key that is there throughout, on every node. It may give one twice."""
     names: AsyncIterator[bytes] = redis.scan_iter(match=pattern, count=1000)
     return names
+
+
+async def table_ids(redis: Client) -> list[str]:
+    """Of all tables, oldest first in each partition."""
+    ids: list[str] = []
+    for index in map(layout.index_key, layout.PARTITIONS):
+        start = 0
+        while page := await redis.lrange(index, start, start + _ITEMS_A_COMMAND - 1):
+            ids += (table.decode() for table in page)
+            start += len(page)
+    return ids
 
 
 def table_of(name: bytes) -> str | None:

@@ -1,0 +1,75 @@
+"""The operator's lists of players and tables."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import datetime
+
+from msgspec import Struct
+
+from hearts_events.envelope import Unreadable
+from hearts_services.operating.keyspace import batches, player_of, scan, table_ids
+from hearts_services.players import player_key
+from hearts_services.problems import NotFound, Problem
+from hearts_services.tables.views import moment, people_at, seat_name
+from hearts_services.wiring import Services
+
+_PAGE = 1000
+
+
+class ListedPlayer(Struct, frozen=True):
+    id: str
+    name: str
+    since: datetime
+
+
+class ListedTable(Struct, frozen=True):
+    id: str
+    # A table's own status, or "halted".
+    status: str
+    preset: str | None = None
+    hands: int | None = None
+    changed: datetime | None = None
+    # By seat; None where it is empty.
+    names: tuple[str | None, ...] = ()
+
+
+async def list_players(services: Services) -> list[ListedPlayer]:
+    """Oldest first."""
+    ids = {player_of(name) async for name in scan(services.redis, player_key("*"))}
+    found = []
+    for some in batches(sorted(filter(None, ids)), _PAGE):
+        pipe = services.redis.pipeline(transaction=False)
+        for player in some:
+            pipe.hmget(player_key(player), ["name", "since"])
+        for player, (name, since) in zip(some, await pipe.execute(), strict=True):
+            if name:
+                found.append(ListedPlayer(player, name.decode(), moment(int(since))))
+    return sorted(found, key=lambda player: player.since)
+
+
+async def find_player(services: Services, given: str) -> ListedPlayer:
+    """By id, or by a name that only one player has."""
+    everyone = await list_players(services)
+    found = [it for it in everyone if it.id == given]
+    found = found or [it for it in everyone if it.name.casefold() == given.strip().casefold()]
+    if not found:
+        raise NotFound(f"No player has the id or name {given!r}. See `hearts players`.")
+    if len(found) > 1:
+        ids = ", ".join(it.id for it in found[:5])
+        raise Problem(f"{len(found)} players have that name. Give an id, such as {ids}.")
+    return found[0]
+
+
+async def list_tables(services: Services, player: str | None = None) -> AsyncIterator[ListedTable]:
+    """Those where the player has ever sat, or else all. It shows no card and no invitation."""
+    ids = await (services.projections.ever_at(player) if player else table_ids(services.redis))
+    for table_id in ids:
+        listed = ListedTable(table_id, "halted")
+        with suppress(Unreadable):
+            if stored := await services.store.load(table_id):
+                table = stored.table
+                names = await services.players.names(people_at([table]))
+                seats = tuple(seat_name(it, seat, names) for seat, it in enumerate(table.seats))
+                preset, hands = table.rules.preset, len(table.sheet)
+                listed = ListedTable(table_id, table.status, preset, hands, moment(table.at), seats)
+        yield listed
