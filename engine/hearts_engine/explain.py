@@ -9,7 +9,7 @@ from hearts_engine.cards import QUEEN, is_heart
 from hearts_engine.options import OPTIONS, Option
 from hearts_engine.presets import PRESETS, make_rules, overrides
 from hearts_engine.rules import Rules
-from hearts_engine.sentences import SECTIONS, deck_changes, listed, plural
+from hearts_engine.sentences import SECTIONS, deck_changes, face_name, listed, plural
 
 __all__ = ["OPTIONS", "Explanation", "Option", "Section", "explain", "presets_for"]
 
@@ -84,9 +84,7 @@ def _features(rules: Rules) -> Iterator[str]:
     for joker, count in Counter(rules.add).items():
         face = rules.stands_for.get(joker)
         blank = plural(count, "blank joker") + (" that may be led" * (rules.blank_jokers == "lead"))
-        # These two are on no real card.
-        words = {"1C": "a club just below 2C", "0C": "the lowest club"}.get(face or "", face)
-        yield f"{plural(count, 'joker')} as {words}" if face else blank
+        yield f"{plural(count, 'joker')} as {face_name(face, short=True)}" if face else blank
     features = {
         f"a kitty of {rules.kitty_size}": rules.kitty_size,
         f"pass {rules.pass_count}": rules.pass_count != 3 and any(rules.pass_cycle),

@@ -33,6 +33,19 @@ def pass_direction(offset: int, players: int) -> str:
     return f"to the {side}" if seats == 1 else f"{seats} seats to the {side}"
 
 
+def face_name(face: str, short: bool = False) -> str:
+    """What a joker counts as. No real card is a 1 or a 0.
+
+    >>> [face_name("3C"), face_name("1C"), face_name("1C", short=True)]
+    ['the 3 of clubs', 'a club just below the 2', 'a club just below 2C']
+    """
+    if face == "0C":
+        return "the lowest club"
+    if face == "1C":
+        return f"a club just below {'2C' if short else 'the 2'}"
+    return face if short else f"the {card_name(face)}"
+
+
 def deck_changes(rules: Rules, short: bool = False) -> Iterator[str]:
     """The cards taken out, with a whole rank named once."""
     gone = Counter(in_order(rules.remove))
@@ -53,14 +66,16 @@ def _deal(rules: Rules) -> Iterator[str]:
     without = f", without {listed(deck_changes(rules))}" if rules.remove else ""
     yield f"{rules.players} players use {decks}{without}."
     for joker, count in Counter(rules.add).items():
-        added = f"{plural(count, card_name(joker))} {'is' if count == 1 else 'are'} added"
-        face = rules.stands_for.get(joker)
-        below = ", below the 2" if face and face[0] in "01" else ""
-        yield f"{added}, as the {card_name(face)}{below}." if face else f"{added}, with no suit."
+        name, are = card_name(joker), "is" if count == 1 else "are"
+        if face := rules.face(joker):
+            yield f"{plural(count, name)} {are} added, as {face_name(face)}."
+        else:
+            yield f"{plural(count, 'blank ' + name)} {are} added."
     yield f"Each player is dealt {plural(rules.cards_each, 'card')}. Aces are high."
     if rules.partners:
         yield "Players who sit opposite are partners: they pool what they take, and share a score."
-        yield 'Once a hand you may wink to say "let\'s shoot". Only your partner is told.'
+        yield 'Once a hand you may wink to say "let\'s shoot".'
+        yield "Your partner is told of a wink. The others may spot it, as a mark on your seat."
     if rules.kitty_size:
         yield from _kitty(rules)
 
@@ -105,6 +120,7 @@ def _opening(rules: Rules) -> Iterator[str]:
 
 
 def _play(rules: Rules) -> Iterator[str]:
+    blanks = not all(map(rules.face, rules.add))
     yield from _opening(rules)
     yield "Play goes to the left, and you must follow suit if you can."
     if rules.first_trick_points:
@@ -113,12 +129,13 @@ def _play(rules: Rules) -> Iterator[str]:
         yield "No penalty card may be played to the first trick, unless you have no other choice."
     if rules.must_break_hearts:
         breaker = "a heart or the queen of spades" if rules.queen_breaks_hearts else "one"
-        only = "hearts and the queen of spades" if rules.hearts_instead_of_queen else "hearts"
+        excused = {"the queen of spades": rules.hearts_instead_of_queen, "blank jokers": blanks}
+        only = listed(["hearts", *(cards for cards, applies in excused.items() if applies)])
         yield f"Hearts may not be led until {breaker} has been played, unless you hold only {only}."
     else:
         yield "Hearts may be led without being broken."
-    if not all(map(rules.face, rules.add)):
-        yield "A joker with no suit never wins, and can be played when you cannot follow suit."
+    if blanks:
+        yield "A blank joker has no suit, and never wins. Play it when you cannot follow suit."
         if rules.blank_jokers == "lead":
             yield "It may also be led: the next card that has a suit then sets the suit."
         else:

@@ -31,7 +31,11 @@ def test_every_value_of_an_option_reads_differently(option, values):
         ("spot", "The penalty cards come to 130 points a hand."),
         ("three", "3 players use one deck, without the 2 of diamonds."),
         ("cancel-6", "without both 2s of clubs and one 3 of clubs."),
-        ("six-ranked-jokers", "1 big joker is added, as the 1 of clubs, below the 2."),
+        ("six-ranked-jokers", "1 big joker is added, as a club just below the 2."),
+        ("six-ranked-jokers", "1 little joker is added, as the lowest club."),
+        ("cancel-6", "1 joker is added, as the 3 of clubs."),
+        ("six-lead-jokers", "2 blank jokers are added."),
+        ("six-lead-jokers", "unless you hold only hearts and blank jokers."),
         ("five-kitty", "A kitty of 2 cards is left over. It goes to the winner of the last trick."),
     ],
 )
@@ -41,6 +45,10 @@ def test_the_sentences_come_from_the_data(preset, sentence):
 
 def test_a_rule_that_cannot_arise_is_not_mentioned():
     assert not any(word in words() for word in ("kitty", "joker", "cancel", "trump", "partner"))
+
+
+def test_partners_are_warned_that_a_wink_can_be_spotted():
+    assert "The others may spot it" in words(partners=True)
 
 
 def test_a_games_length_is_no_house_rule_in_its_title():
