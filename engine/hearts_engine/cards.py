@@ -5,7 +5,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-Card = Annotated[str, Meta(pattern="^([2-9TJQKA][CDHS]|JK|BJ|LJ)$", max_length=2, examples=["QS"])]
+from hearts_engine.errors import Malformed
+
+CARD_PATTERN = "^([2-9TJQKA][CDHS]|JK|BJ|LJ)$"
+# To follow whatever was given in place of one.
+NOT_A_CARD = "is not a card. Write rank then suit, such as QS or TD."
+
+Card = Annotated[str, Meta(pattern=CARD_PATTERN, max_length=2, examples=["QS"])]
 Cards = tuple[Card, ...]
 Suit = Literal["C", "D", "H", "S"]
 Seat = int
@@ -26,8 +32,10 @@ _JOKER_NAMES = {"JK": "joker", "LJ": "little joker", "BJ": "big joker"}
 _PLACE = {card: place for place, card in enumerate(PACK + JOKERS)}
 
 
-def is_card(text: object) -> bool:
-    return isinstance(text, str) and text in _PLACE
+def require_cards(given: Iterable[object]) -> None:
+    for text in given:
+        if not isinstance(text, str) or text not in _PLACE:
+            raise Malformed(f"{text!r} {NOT_A_CARD}")
 
 
 def is_heart(card: Card) -> bool:

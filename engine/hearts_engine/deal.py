@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 
-from hearts_engine.cards import SUITS, Card, Suit, card_name, in_order, is_card
+from hearts_engine.cards import SUITS, Card, Suit, card_name, in_order, require_cards
 from hearts_engine.consequences import consequences
 from hearts_engine.errors import Malformed
 from hearts_engine.events import HandDealt
@@ -72,9 +72,7 @@ def _require_deck(rules: Rules, deal: Sequence[Sequence[Card]], kitty: Sequence[
     if len(kitty) != rules.kitty_size:
         raise Malformed(f"The kitty has {len(kitty)} cards, not {rules.kitty_size}.")
     given = [card for cards in (*deal, kitty) for card in cards]
-    for card in given:
-        if not is_card(card):
-            raise Malformed(f"{card!r} is not a card. Write rank then suit, such as QS or TD.")
+    require_cards(given)
     for card in Counter(given) - Counter(rules.deck):
         missing = next(iter(Counter(rules.deck) - Counter(given)))
         fault = (

@@ -4,7 +4,7 @@ from functools import reduce
 from typing import assert_never
 
 from hearts_engine import events as e
-from hearts_engine.cards import Cards, Seat, card_name, in_order, is_card
+from hearts_engine.cards import Cards, Seat, card_name, in_order, require_cards
 from hearts_engine.consequences import consequences
 from hearts_engine.errors import Malformed, Refused
 from hearts_engine.evolve import evolve
@@ -82,9 +82,7 @@ def _require_turn(hand: Hand, seat: Seat, phase: HandPhase) -> None:
 
 
 def _require_choice(hand: Hand, seat: Seat, cards: Cards, verb: str) -> None:
-    for card in cards:
-        if not is_card(card):
-            raise Malformed(f"{card!r} is not a card. Write rank then suit, such as QS or TD.")
+    require_cards(cards)
     if len(cards) != (count := cards_to_choose(hand, seat)):
         plural = "" if count == 1 else "s"
         raise Refused("pass-size", f"You must {verb} {count} card{plural}, not {len(cards)}.")

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct, inspect
 
 from hearts_engine.errors import Malformed
-from hearts_engine.presets import parse_rules
+from hearts_engine.presets import OPTION_TYPES, parse_rules
 from hearts_engine.rules import Rules
 
 Kind = Literal["choice", "switch", "number", "card", "cards", "offsets", "faces"]
@@ -135,7 +134,6 @@ def _shape(name: str, kind: inspect.Type) -> dict[str, Any]:
             return {"kind": "faces" if isinstance(kind, inspect.DictType) else "card"}
 
 
-_TYPES = {field.name: inspect.type_info(field.type) for field in msgspec.structs.fields(Rules)}
 OPTIONS = {
     name: Option(
         name=name,
@@ -143,7 +141,7 @@ OPTIONS = {
         title=title,
         description=description,
         default=getattr(Rules(), name),
-        **_shape(name, _TYPES[name]),
+        **_shape(name, OPTION_TYPES[name]),
     )
     for group, options in _WORDS.items()
     for name, (title, description) in options.items()

@@ -12,6 +12,9 @@ from hearts_engine.playable import first_fault
 from hearts_engine.rules import Rules
 
 Options = dict[str, object]
+OPTION_TYPES = {
+    field.name: msgspec.inspect.type_info(field.type) for field in msgspec.structs.fields(Rules)
+}
 
 
 def _left_first(players: int) -> list[int]:
@@ -158,7 +161,7 @@ def _convert(options: Mapping[str, object]) -> Rules:
         return msgspec.convert(options, Rules)
     except msgspec.ValidationError as error:
         option = re.findall(r"`\$\.(\w+)", str(error))[-1]
-        raise Malformed(f"`{option}` must be {_expected(_TYPES[option])}.") from None
+        raise Malformed(f"`{option}` must be {_expected(OPTION_TYPES[option])}.") from None
 
 
 def _expected(kind: msgspec.inspect.Type) -> str:
@@ -181,8 +184,3 @@ def _expected(kind: msgspec.inspect.Type) -> str:
             return "null"
         case _:
             return "a card such as 2C, TD or JK"
-
-
-_TYPES = {
-    field.name: msgspec.inspect.type_info(field.type) for field in msgspec.structs.fields(Rules)
-}

@@ -5,8 +5,7 @@ import msgspec
 from hearts_replays.reading import Fault
 from hearts_replays.referee import Ruling, account, rule_on
 from hearts_services.cli.answering import Json
-from hearts_services.cli.reading import File, read_file, report_fault, write
-from hearts_services.errors import plain_line
+from hearts_services.cli.reading import File, read_file, report_fault, write, write_lines
 
 
 def referee(file: File, /, *, json: Json = False) -> int:
@@ -16,7 +15,8 @@ def referee(file: File, /, *, json: Json = False) -> int:
 
     Example: `hearts referee friday.txt`
     """
-    status, gap = 0, ""
+    status = 0
+    gap: list[str] = []
     for item in read_file(file):
         if isinstance(item, Fault):
             status = report_fault(item, json)
@@ -28,9 +28,7 @@ def referee(file: File, /, *, json: Json = False) -> int:
         else:
             lines, legal = account(item.record)
             lines[0] = f"Line {item.line}: {lines[0]}"
-            # `plain_line` trims, and the tricks' numbers are aligned.
-            shown = (" " * line.startswith(" ") + plain_line(line) + "\n" for line in lines)
-            write(gap + "".join(shown))
-            gap = "\n"
+            write_lines(gap + lines)
+            gap = [""]
         status = max(status, 0 if legal else 1)
     return status

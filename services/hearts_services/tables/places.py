@@ -1,13 +1,12 @@
 """A rematch seats everyone as before, by the commands that its host could have given."""
 
 from collections.abc import Mapping
-from functools import reduce
 
 from hearts_engine.cards import Seat
 from hearts_engine.table.commands import AddBot, SwapSeats
 from hearts_engine.table.decide import Given, decide
 from hearts_engine.table.events import Happening
-from hearts_engine.table.evolve import evolve, opened
+from hearts_engine.table.evolve import fold
 from hearts_engine.table.state import Table
 
 
@@ -17,7 +16,7 @@ def places_at(table: Table) -> dict[str, Seat]:
 
 def seated_like(old: Table, opening: list[Happening], given: Given) -> list[Happening]:
     """A new table's first events, and then those that place its host and its bots."""
-    table = reduce(evolve, opening[1:], opened(opening[0]))
+    table = fold(opening)
     commands: list[SwapSeats | AddBot] = [SwapSeats(table.host, 0, places_at(old)[table.host])]
     for seat, sitter in enumerate(old.seats):
         if sitter.bot and not sitter.player:
@@ -25,7 +24,7 @@ def seated_like(old: Table, opening: list[Happening], given: Given) -> list[Happ
     happenings = list(opening)
     for command in commands:
         more = decide(table, command, given)
-        table = reduce(evolve, more, table)
+        table = fold(more, table)
         happenings += more
     return happenings
 
@@ -36,7 +35,7 @@ def to_own_place(
     """What moves someone who has just joined to their old seat, if it is free."""
     if player not in places or player in table.people:
         return []
-    table = reduce(evolve, joining, table)
+    table = fold(joining, table)
     if not table.seats[places[player]].is_empty:
         return []
     return decide(table, SwapSeats(table.host, places_at(table)[player], places[player]), given)
