@@ -10,6 +10,7 @@ from litestar.exceptions import HTTPException, ValidationException
 from msgspec import Struct
 from redis.exceptions import OutOfMemoryError, RedisError
 
+from hearts_engine.cards import CARD_PATTERN, NOT_A_CARD
 from hearts_engine.errors import Malformed, Refused, RuleId
 from hearts_events.envelope import Unreadable
 from hearts_events.store.replicas import NotReplicated
@@ -18,6 +19,11 @@ from hearts_services.problems import Problem, TooMany
 MEDIA_TYPE = "application/problem+json"
 LARGEST_BODY = 64 * 1024
 _ABOUT_WHO_ASKS = ("not-seated", "host-only", "opener-only", "arbiter-only")
+# Litestar's router says no more than the status does.
+_NO_ROUTE = {
+    "Not Found": "There is no such route. /schema/openapi.json lists them.",
+    "Method Not Allowed": "This route does not take that method. See /schema/openapi.json.",
+}
 
 _log = structlog.get_logger()
 
@@ -33,6 +39,7 @@ class ProblemDocument(Struct, kw_only=True, omit_defaults=True):
 
 def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[ProblemDocument]:
     status, detail = explain_failure(request, error)
+    detail = _NO_ROUTE.get(detail, detail)
     rule = error.rule if isinstance(error, Refused) else None
     title = HTTPStatus(status).phrase
     document = ProblemDocument(
@@ -79,8 +86,13 @@ def explain_failure(request: Request[Any, Any, Any], error: Exception) -> tuple[
 
 
 def _fault(fault: Mapping[str, str]) -> str:
-    where = fault.get("key", "data").removeprefix("data.")
-    return f"{'The body' if where == 'data' else f'`{where}`'}: {fault['message'][:200]}."
+    where, message = fault.get("key", "data").removeprefix("data."), fault["message"]
+    # For a missing body, Litestar gives only the name of the handler's parameter.
+    if message == "'data'":
+        return "The body is empty, but this call needs one, in JSON."
+    if CARD_PATTERN in message or message.endswith("`str` of length <= 2"):
+        return f"`{where}` {NOT_A_CARD}"
+    return f"{'The body' if where == 'data' else f'`{where}`'}: {message[:200]}."
 
 
 def _headers(status: int, error: Exception) -> dict[str, str]:

@@ -48,14 +48,15 @@ def test_an_illegal_card_and_the_wrong_seat_are_refused_by_their_rules(server):
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        (b"", 400, "body"),
+        (b"", 400, "body is empty"),
         (b"{", 400, "JSON"),
         (b"[]", 400, "object"),
         (b"null", 400, "body"),
         (b'{"type": "dance"}', 400, "dance"),
         (b'{"type": "play"}', 400, "card"),
-        (b'{"type": "play", "card": "1X"}', 400, "card"),
-        (b'{"type": "play", "card": "2C\\n"}', 400, "card"),
+        (b'{"type": "play", "card": "1X"}', 400, "`card` is not a card"),
+        (b'{"type": "pass", "cards": ["2C", "10H"]}', 400, "`cards[1]` is not a card"),
+        (b'{"type": "play", "card": "2C\\n"}', 400, "`card` is not a card"),
         (b'{"type": "play", "card": "2C", "seat": 1}', 400, "seat"),
         (b'{"type": "pass", "cards": "2C"}', 400, "cards"),
         (b'{"type": "play", "card": "\xff\xfe"}', 400, "UTF-8"),
@@ -125,14 +126,22 @@ def test_a_wrong_token_invitation_table_or_hand_is_named(server, passing):
         (stranger.send("POST", f"{path}/moves", {"type": "wink"}), 403),
         (stranger.send("GET", "/tables/{0}:feed"), 404),
         (stranger.send("GET", "/tables/" + "0" * 16), 404),
-        (stranger.send("GET", "/nowhere"), 404),
-        (stranger.send("DELETE", "/players"), 405),
         (people[0].send("GET", f"{path}/hands/1"), 404),
         (people[0].send("GET", f"{path}/hands/0"), 404),
         (people[0].send("GET", f"{path}/events?after=-1"), 400),
         (people[0].send("GET", f"{path}/stream", headers={"Last-Event-ID": "x"}), 400),
     ]:
         assert problem(answer)["status"] == status, answer.request.url
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status", "cause"),
+    [("GET", "/nowhere", 404, "no such route"), ("DELETE", "/players", 405, "that method")],
+)
+def test_a_call_that_does_not_exist_is_told_so(server, method, path, status, cause):
+    document = problem(http.request(method, f"{server.url}/api/v1{path}"))
+    assert document["status"] == status
+    assert cause in document["detail"]
 
 
 def test_a_token_is_stored_only_as_a_hash(server):
