@@ -93,7 +93,7 @@ def follow(client: Client, link: Link) -> str:
         seated = [seat["player"] for seat in offer["seats"]]
         if offer["arbiter"] and client.call("GET", "/me")["id"] not in seated:
             say(f"{offer['arbiter']} is named as arbiter, who can change scores and void hands.")
-            if ask("Type yes to agree. Otherwise there will be no arbiter: ").lower() == "yes":
+            if agrees("Unless you agree, there will be no arbiter. Do you?"):
                 body["arbiter"] = offer["arbiter_id"]
         client.call("POST", f"{path}/join", body)
     return link.table

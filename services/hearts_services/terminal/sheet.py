@@ -6,6 +6,7 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
+from hearts_engine.sentences import listed
 from hearts_services.errors import plain_line
 
 
@@ -25,5 +26,5 @@ def score_sheet(names: Sequence[str], sheet: dict[str, Any]) -> Table:
 def result_line(names: Sequence[str], winners: Sequence[int]) -> str:
     if not winners:
         return "The game was abandoned."
-    named = " and ".join(plain_line(names[seat]) for seat in winners)
+    named = listed(plain_line(names[seat]) for seat in winners)
     return f"{named} {'wins' if len(winners) == 1 else 'win'}."

@@ -11,11 +11,20 @@ from hearts_engine import Malformed
 from hearts_events.receipts import Receipt
 from hearts_replays.notation.words import CARDS, GAP, read_cards
 from hearts_services.client import Client, Rejected, nonce_for
+from hearts_services.links import works_only_here
 from hearts_services.terminal.following import doubt_about, events_after, wait_for_change
 from hearts_services.terminal.profile import Profile
 from hearts_services.terminal.screen import agrees, ask, console, say
 from hearts_services.terminal.sheet import result_line, score_sheet
-from hearts_services.terminal.telling import Json, is_away, names_of, position, question, tell
+from hearts_services.terminal.telling import (
+    Json,
+    is_away,
+    kitty_line,
+    names_of,
+    position,
+    question,
+    tell,
+)
 
 _HELP = (
     "Type cards to pass or play them, such as QS or 10h 2c AD. Enter goes on waiting. Or:",
@@ -79,9 +88,16 @@ class Sitting:
                 self._call("POST", "/nonce", nonce_for(self._view["commitment"]))
         for event in events_after(self._client, self._table, self._seen):
             if event["seq"] <= self._view["version"]:
-                if told := tell(event, self._view):
-                    say(told)
+                self._tell(event)
                 self._seen = event["seq"]
+
+    def _tell(self, event: Json) -> None:
+        if event["type"] == "HandScored" and self._view["kitty_size"]:
+            # A hand that has since been voided has no record.
+            with suppress(Rejected):
+                say(kitty_line(self._call("GET", f"/hands/{event['hand']}")))
+        if told := tell(event, self._view):
+            say(told)
 
     def _is_others_turn(self) -> bool:
         view = self._view
@@ -99,6 +115,8 @@ class Sitting:
             link = f"{self._client.url}/tables/{self._table}/join?invite={view['invite']}"
             if view["invite"]:
                 say(f"Invite people with {link}")
+                if works_only_here(link):
+                    say("It works only on this computer. Others need this one's network address.")
             say("Waiting for the game to start. Ctrl-C for commands.")
         elif awaited := [seat["name"] for seat in people if not seat["bot"]]:
             say(f"Waiting for {', '.join(awaited)}. Ctrl-C for commands.", style="dim")

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from hearts_engine.cards import SUIT_NAMES
-from hearts_engine.sentences import plural
+from hearts_engine.sentences import face_name, plural
 from hearts_services.terminal.sheet import result_line
 
 Json = dict[str, Any]
@@ -105,6 +105,12 @@ def tell(event: Json, view: Json) -> str | None:
             return None
 
 
+def kitty_line(record: Json) -> str:
+    """From a finished hand's record, the cards that scored without being played."""
+    discard = f", and the discard {' '.join(record['discard'])}" if "discard" in record else ""
+    return f"The kitty was {' '.join(record['kitty'])}{discard}."
+
+
 def position(view: Json) -> Iterator[str]:
     names = names_of(view)
     if view["phase"] == "waiting":
@@ -117,6 +123,10 @@ def position(view: Json) -> Iterator[str]:
         facts.append(f"{SUIT_NAMES[view['trump']]} are trumps")
     if view["hearts_broken"]:
         facts.append("hearts are broken")
+    in_sight = view["cards"] + (view["trick"]["cards"] if view["trick"] else [])
+    for joker, face in view["rules"]["stands_for"].items():
+        if joker in in_sight:
+            facts.append(f"{joker} counts as {face_name(face, short=True)}")
     if (partner := partner_of(view)) is not None:
         facts.append(f"your partner is {names[partner]}")
     yield "; ".join(facts) + "."

@@ -8,12 +8,14 @@ from typing import get_args
 import pytest
 
 from hearts_engine import PRESETS
+from hearts_engine.cards import PACK
 from hearts_engine.table.events import TableEvent
 from hearts_services.cli import main
 from hearts_services.client import Client
 from hearts_services.errors import CommandError
 from hearts_services.terminal import telling
 from hearts_services.terminal.profile import Profile
+from hearts_services.terminal.sheet import result_line
 from tests.support.api import Person, first_legal
 from tests.support.waiting import eventually
 
@@ -81,13 +83,31 @@ def test_a_newcomer_plays_a_game_against_bots_and_saves_its_log(terminal, tmp_pa
 @pytest.mark.parametrize(
     "rules",
     [
-        "three-kitty kitty=exchange",
         "cancel-12 partners=true",
         *(pytest.param(preset, marks=pytest.mark.slow) for preset in PRESETS),
     ],
 )
 def test_a_hand_can_be_played_under(terminal, rules):
     assert "Hand 1 scores" in terminal.run("Me", f"new {rules} hands=1 bot=easy", PLAY_ON)
+
+
+def test_the_kitty_and_its_discard_are_shown_with_the_score(terminal):
+    output = terminal.run("Me", "new three-kitty kitty=exchange hands=1 bot=easy", PLAY_ON)
+    with terminal.api() as client:
+        record = client.call("GET", f"/tables/{terminal.view()['id']}/hands/1")
+    [kitty], [discard] = record["kitty"], record["discard"]
+    assert f"The kitty was {kitty}, and the discard {discard}.\nHand 1 scores" in output
+
+
+def test_a_joker_in_hand_is_shown_with_what_it_counts_as(terminal):
+    # With 24 jokers among 28 cards, each player holds some.
+    deck = f"remove={','.join(PACK[:48])} add={','.join(['JK'] * 24)} stands_for=JK:1C"
+    output = terminal.run("Me", f"new two {deck} bot=easy")
+    assert "Hand 1; JK counts as a club just below 2C." in output
+
+
+def test_a_shared_win_names_every_winner():
+    assert result_line("ABCD", [0, 1, 3]) == "A, B and D win."
 
 
 def test_a_game_is_resumed_in_a_later_run_and_can_be_left(terminal):
@@ -170,6 +190,11 @@ def test_ctrl_c_gives_a_prompt_where_no_card_is_played_unasked(terminal, monkeyp
     output = terminal.run("Me", "new people=4", "2c")
     assert "Seats: Me, (empty)" in output
     assert "You had not been asked for a move" in output
+
+
+def test_an_invitation_that_leads_nowhere_from_another_computer_says_so(terminal, monkeypatch):
+    monkeypatch.setattr("hearts_services.terminal.table.wait_for_change", interrupt)
+    assert "It works only on this computer" in terminal.run("Me", "new people=4")
 
 
 def test_a_player_who_is_away_is_not_asked_to_move(terminal, server, monkeypatch):
