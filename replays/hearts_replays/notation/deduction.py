@@ -58,7 +58,7 @@ def deduce(
         if sum(bool(cards) for _, cards in passes.values()) < players:
             raise Malformed(
                 "The deal cannot be worked out without every seat's `Pass`."
-                " If no cards were passed, add pass_cycle=0 to the rules."
+                " If there was no pass, or nobody noted it, add pass_cycle=0 to the rules."
             )
         for seat, (line, cards) in passes.items():
             if len(cards) != rules.pass_count:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from hearts_engine import Malformed, Rules, Seat, make_rules
@@ -11,6 +12,7 @@ from hearts_engine.deal import trump_suit
 from hearts_replays.found import Fault, Found
 from hearts_replays.notation import values
 from hearts_replays.notation.deduction import deduce, likeliest_opener, require_from_deck
+from hearts_replays.notation.directions import directions, plays_fit_the_pass, which_way
 from hearts_replays.notation.lines import TAGS, Line, why_not_a_title
 from hearts_replays.notation.play import Branch, PlayReader
 from hearts_replays.notation.tokens import read_row
@@ -59,6 +61,32 @@ class _Reader:
         self.play_lines = main.lines
         passes = [self.rows["pass"].get(seat, (0, ()))[1] for seat in range(self.rules.players)]
         self.fields |= {"rules": self.rules, "passes": passes, **main.fields()}
+        if "hand" in self.where or not (self.rows["pass"] and main.plays):
+            return self._record(main)
+        if self.rows["deal"] or main.leads:
+            self._require_direction(main)
+            return self._record(main)
+        record = self._record(main)
+        # Read the wrong way, the same passes would put every card in a neighbour's hand.
+        if record.hand == 1 and len(directions(self.rules)) > 1:
+            raise Misread(self.where["pass"], which_way(self.rules))
+        return record
+
+    def _require_direction(self, main: Branch) -> None:
+        """Else a missing `Hand:` would show as a slip somewhere in the tricks."""
+        line, assumed = self.line, self.fields["hand"]
+        for hand, way in [(assumed, ""), *directions(self.rules).items()]:
+            self.fields["hand"], fits = hand, False
+            with suppress(Malformed, Misread):
+                fits = plays_fit_the_pass(self._record(main))
+            if fits and way:
+                message = f"By the tricks, these cards were passed {way}. Put `Hand: {hand}` above."
+                raise Misread(self.where["pass"], message)
+            if fits:
+                break
+        self.line, self.fields["hand"] = line, assumed
+
+    def _record(self, main: Branch) -> HandRecord:
         if not self.rows["deal"]:
             return self._deduced(main)
         record = self._parsed(self._deal())

@@ -1,6 +1,7 @@
 """What follows the colon of a `Key: value` line."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -38,21 +39,20 @@ def names(text: str, players: int) -> list[str]:
     found = [unquoted(name) for name in _NAME.findall(text) if name]
     if len(found) == 1:
         found = text.split()
+    if found and len(found) != players:
+        found[-1:] = re.split(" (?:and|&) ", found[-1])
     if len(found) != players:
         raise Malformed(f"The rules are for {players} players, but this names {len(found)}.")
     return found
 
 
 def seat(label: str, known: Sequence[str], players: int) -> Seat:
-    """From `Seat 2`, or a player's name."""
+    """From `Seat 2`, or a player's name or its start."""
     label = " ".join(label.split())
     if not (found := re.fullmatch(r"seat ?([0-9]{1,9})", label.casefold())):
-        for key in (str, str.casefold):
-            seats = [
-                at for at, name in enumerate(known) if key(" ".join(name.split())) == key(label)
-            ]
-            if len(seats) == 1:
-                return seats[0]
+        seats = _called(label, known)
+        if len(seats) == 1:
+            return seats[0]
         if seats:
             raise Malformed(f"{label[:40]!r} names {len(seats)} players. Write Seat {seats[0]}.")
         found = re.fullmatch("([0-9]{1,9})", label)
@@ -61,6 +61,24 @@ def seat(label: str, known: Sequence[str], players: int) -> Seat:
     if int(found[1]) >= players:
         raise Malformed(f"There is no seat {found[1]}: seats count from 0 to {players - 1}.")
     return int(found[1])
+
+
+def _called(label: str, known: Sequence[str]) -> list[Seat]:
+    """The seats whose names match it most closely."""
+    loose = _loosely(label)
+    names = [(" ".join(name.split()), _loosely(name)) for name in known]
+    starts = bool(loose) and not loose.isdigit()
+    return (
+        [at for at, (name, _) in enumerate(names) if name == label]
+        or [at for at, (_, name) in enumerate(names) if name == loose]
+        or [at for at, (_, name) in enumerate(names) if starts and name.startswith(loose)]
+    )
+
+
+def _loosely(name: str) -> str:
+    """Phones and word processors change accents' encoding, and curl apostrophes."""
+    plain = unicodedata.normalize("NFKC", name).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return " ".join(plain.casefold().split())
 
 
 def number(word: str) -> int:

@@ -1,16 +1,17 @@
 """A record as text. The reader gets all of it back."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from hearts_engine import Seat
+from hearts_engine import Malformed, Seat
 from hearts_engine.cards import Cards
 from hearts_engine.options import write_option
 from hearts_engine.presets import overrides
 from hearts_replays.json_records import json_text
+from hearts_replays.notation import values
 from hearts_replays.notation.lines import TAGS
 from hearts_replays.notation.words import (
     is_plain,
@@ -40,7 +41,7 @@ class _Writer:
     def __init__(self, record: HandRecord) -> None:
         self.record = record
         self.players = record.rules.players
-        self.labels = _labels(record)
+        self.labels = [_label(record, seat) for seat in range(self.players)]
         self.width = max(map(len, self.labels)) + 1
         self.opener = opener(record)
         self.trump = record.dealt().trump
@@ -130,15 +131,13 @@ class _Writer:
         return f"{self.labels[seat] + ':':{self.width}}"
 
 
-def _labels(record: HandRecord) -> list[str]:
-    """Names where they tell the seats apart beyond doubt, and numbers where they do not."""
-    names, players = record.names, record.rules.players
-    usable = {
-        name.casefold()
-        for name in names
-        if is_plain(name) and not re.fullmatch(r"seat ?\d+", name.casefold())
-    }
-    return list(names) if len(usable) == players else [f"Seat {seat}" for seat in range(players)]
+def _label(record: HandRecord, seat: Seat) -> str:
+    """The name, less a bot's level, where it can mean no other seat. Else the seat's number."""
+    name = record.name(seat).partition(" (")[0]
+    with suppress(Malformed):
+        if is_plain(name) and values.seat(name, record.names, record.rules.players) == seat:
+            return name
+    return f"Seat {seat}"
 
 
 def _entries(**entries: str) -> Iterator[str]:

@@ -10,7 +10,8 @@ from hearts_replays.records import record_of
 from hearts_replays.referee import Refusal, rule_on
 from tests.support.rule_sets import random_play, random_rules
 
-FRIDAY = """Players: Ann, Bo, Cy, Di
+FRIDAY = """Hand: 1
+Players: Ann, Bo, Cy, Di
 Pass Ann: 2c qh 6s
 Pass Bo: qc 8h ah
 Pass Cy: 8d jh kh
@@ -143,9 +144,9 @@ def test_the_points_that_are_listed_add_up_to_all_that_each_seat_took():
 
 
 def test_a_hand_is_chosen_by_its_number_or_else_by_its_place():
-    both = f"{FRIDAY}---\nHand: 5\n{REVOKE}".encode()
+    both = (FRIDAY + REVOKE.replace("Hand: 1", "Hand: 5")).encode()
     assert (audit_file(both, 1).sound, audit_file(both, 5).sound) == (True, False)
-    assert not audit_file(f"Hand: 1\n{FRIDAY}---\nHand: 1\n{REVOKE}".encode(), 2).sound
+    assert not audit_file((FRIDAY + REVOKE).encode(), 2).sound
     with pytest.raises(Malformed, match=r"2 hands \(1, 5\)"):
         audit_file(both)
     with pytest.raises(Malformed, match="no hand 2 among: 1, 5"):

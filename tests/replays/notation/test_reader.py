@@ -1,15 +1,17 @@
 """The notation as people type it, and what they are told when it is wrong."""
 
+import random
 import re
 
 import pytest
 from msgspec.structs import replace
 
-from hearts_engine import make_rules
+from hearts_engine import deal_hand, make_rules
 from hearts_replays.notation import to_text
 from hearts_replays.reading import Fault
-from hearts_replays.records import Note, Variation
+from hearts_replays.records import Note, Variation, record_of
 from tests.support.records import FRIDAY, one, read
+from tests.support.rule_sets import random_play
 
 RECORD = one(FRIDAY)
 NO_DEAL = re.sub(r"(?m)^Deal .*\n", "", FRIDAY)
@@ -51,6 +53,8 @@ TYPED = {
     "names from the deal": FRIDAY.replace("Players: Ann, Bo, Cy, Di\n", ""),
     "rows in seat order": re.sub(r"(Deal|Pass) \w+:", r"\1:", FRIDAY),
     "bare tricks": re.sub(r"(?m)^ ?\d+\. \w+: +", "", FRIDAY),
+    "initials": re.sub(r"\. (\w)\w+:", r". \1:", FRIDAY),
+    "and before the last name": FRIDAY.replace("Cy, Di", "Cy and Di"),
     "no deal": NO_DEAL,
     "no deal and no leaders": re.sub(r"\. \w+:", ".", NO_DEAL),
 }
@@ -64,6 +68,36 @@ def test_a_hand_reads_the_same_however_it_is_typed(way):
 
 def test_a_hand_is_written_as_it_would_be_typed():
     assert to_text(RECORD) == FRIDAY
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("Zoe\u0308", "Zo\xeb"), ("O\u2019Neil", "O'Neil"), ("Bo Fox", "bo")],
+)
+def test_a_name_is_known_however_a_phone_spelt_it(name, label):
+    record = one(FRIDAY.replace("Bo,", f"{name},").replace("Bo:", f"{label}:"))
+    assert record == replace(RECORD, names=("Ann", name, "Cy", "Di"))
+
+
+def test_one_awkward_name_does_not_turn_the_others_into_numbers():
+    record = replace(RECORD, names=("Ann", "?", "Bot C (easy)", "Annie"))
+    text = to_text(record)
+    assert re.findall(r"Deal (.*?):", text) == ["Ann", "Seat 1", "Bot C", "Annie"]
+    assert one(text) == record
+
+
+@pytest.mark.parametrize(("number", "way"), [(2, "to the right"), (3, "across")])
+def test_a_pass_is_never_taken_to_go_left_when_it_did_not(number, way):
+    *_, hand = random_play(deal_hand(make_rules(), seed=3, number=number), random.Random(1))
+    record = record_of(hand, RECORD.names)
+    asked = "`Hand: 1` (to the left), `Hand: 2` (to the right) or `Hand: 3` (across)"
+    told = f"passed {way}. Put `Hand: {number}` above."
+    deal, leaders = r"Deal .*\n", r"(?<=\d\.) \w+:"
+    for left_out, cause in [(deal, told), (leaders, told), (f"{deal}|{leaders}", asked)]:
+        text = re.sub(left_out, "", to_text(record))
+        (fault,) = read(text.replace(f"Hand: {number}\n", ""))
+        assert cause in fault.message
+        assert one(text) == record
 
 
 def test_rules_are_read_loosely():
