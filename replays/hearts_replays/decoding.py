@@ -29,6 +29,11 @@ def pieces(stream: io.BufferedIOBase) -> Iterator[Piece]:
     yield Piece(line, "\n")
 
 
+def text_of(data: bytes) -> str:
+    """A whole file, less any DOS end-of-file mark."""
+    return "".join(_decoded(io.BytesIO(data))).rstrip("\x1a\n")
+
+
 def _decoded(stream: io.BufferedIOBase) -> Iterator[str]:
     data = b""
     while len(data) < 4 and (more := stream.read1(_CHUNK)):

@@ -1,6 +1,5 @@
 """Reading a log, receipts and keys, however they were saved. `Malformed` if they are not."""
 
-import io
 import json
 import re
 from contextlib import suppress
@@ -12,7 +11,7 @@ from hearts_engine import Malformed
 from hearts_engine.table.events import FORMAT
 from hearts_events.log import Log
 from hearts_events.receipts import Receipt
-from hearts_replays.decoding import pieces
+from hearts_replays.decoding import text_of
 from hearts_replays.json_records import json_value
 
 T = TypeVar("T")
@@ -32,13 +31,13 @@ class Damaged(Malformed):
 
 def is_log(data: bytes) -> bool:
     """Rather than hand records. It may still be a broken one."""
-    text = _text(data)
+    text = text_of(data)
     return bool(re.search(r'"events"\s*:', text)) and not re.search(r'"deal"\s*:', text)
 
 
 def read_log(data: bytes) -> Log:
     """`Damaged` if it is plainly a log, but not as a server writes one."""
-    text = _text(data)
+    text = text_of(data)
     try:
         log = _convert(_json(text, "a table's log"), Log, "a table's log")
     except Malformed as error:
@@ -55,7 +54,7 @@ def read_log(data: bytes) -> Log:
 
 def read_receipts(data: bytes) -> list[Receipt]:
     """One, an array of them or one a line. A move's answer or a log stands for its receipt."""
-    text, what = _text(data).strip(), "a receipt"
+    text, what = text_of(data).strip(), "a receipt"
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     one_a_line = lines and all(line[0] == "{" and line[-1] == "}" for line in lines)
     value = [_json(line, what) for line in lines] if one_a_line else _json(text, what)
@@ -66,7 +65,7 @@ def read_receipts(data: bytes) -> list[Receipt]:
 
 def read_keys(data: bytes) -> list[str]:
     """Public keys in hexadecimal: bare, or as the server publishes them."""
-    if keys := _KEY.findall(_text(data).lower()):
+    if keys := _KEY.findall(text_of(data).lower()):
         return keys
     raise Malformed("There is no public key in it. One is 64 hexadecimal digits.")
 
@@ -82,10 +81,6 @@ def _require_known_format(stated: object, text: str) -> None:
     # The first event states it too. If the two differ, one of them has been changed.
     if type(stated) is int and stated > FORMAT and f'\\"format\\":{FORMAT},' not in text:
         raise Malformed(f"The log is in format {stated}, which needs a later release.")
-
-
-def _text(data: bytes) -> str:
-    return "".join(piece.text for piece in pieces(io.BytesIO(data))).rstrip("\x1a\n")
 
 
 def _json(text: str, what: str) -> Any:

@@ -13,7 +13,7 @@ from hearts_replays.referee import heading
 from hearts_replays.replay import Foul, replay
 from hearts_replays.viewing.frames import Frame, frames, positions
 from hearts_replays.viewing.lines import LineOfPlay, along, line_of, plays_kept
-from hearts_replays.viewing.remarks import Remark, remarks_in
+from hearts_replays.viewing.notes import NoteView, notes_in
 
 
 class PlayedLine(Struct, frozen=True):
@@ -33,7 +33,7 @@ class Study(Struct, frozen=True, kw_only=True):
     totals: tuple[int, ...]
     stands_for: dict[str, str]
     played: PlayedLine
-    notes: list[Remark]
+    notes: list[NoteView]
     analysis: Analysis | None
 
 
@@ -53,13 +53,15 @@ class Game(Struct, frozen=True, kw_only=True):
     # Empty if the hands were not all played by the same people.
     names: tuple[str, ...]
     hands: tuple[HandSummary, ...]
+    # The latest hand's, with any adjustment that has been made since.
+    totals: tuple[int, ...] = ()
 
 
 def names_in(record: HandRecord) -> tuple[str, ...]:
     return tuple(map(record.name, range(record.rules.players)))
 
 
-def study_of(record: HandRecord, remarks: Iterable[Remark] = ()) -> Study:
+def study_of(record: HandRecord, notes: Iterable[NoteView] = ()) -> Study:
     return Study(
         title=record.tags.get("title", ""),
         heading=heading(record),
@@ -67,7 +69,7 @@ def study_of(record: HandRecord, remarks: Iterable[Remark] = ()) -> Study:
         totals=record.scores,
         stands_for=record.rules.stands_for,
         played=played_line(record, line_of(record)),
-        notes=[*remarks_in(record), *remarks],
+        notes=[*notes_in(record), *notes],
         analysis=_analysis_in(record),
     )
 
@@ -107,7 +109,8 @@ def game_of(records: Sequence[HandRecord]) -> Game:
     tables = {names_in(record) for record in records}
     names = tables.pop() if len(tables) == 1 else ()
     title = records[0].tags.get("title") or explain(records[0].rules).title
-    return Game(title=title, names=names, hands=tuple(_summaries(records, len(names))))
+    hands = tuple(_summaries(records, len(names)))
+    return Game(title=title, names=names, hands=hands, totals=hands[-1].totals)
 
 
 def _summaries(records: Sequence[HandRecord], players: int) -> Iterator[HandSummary]:

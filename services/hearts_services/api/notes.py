@@ -6,7 +6,7 @@ from litestar import Router, delete, get, post, put
 from litestar.params import JSONBody, Parameter
 from msgspec import Struct
 
-from hearts_replays.viewing.remarks import Remark, remarks_in
+from hearts_replays.viewing.notes import NoteView, notes_in
 from hearts_services.api.calls import Call, IdempotencyKey, maybe_signed_in, signed_in
 from hearts_services.api.replays import OPENING, Chosen, Reading
 from hearts_services.api.schema import OPEN
@@ -17,14 +17,14 @@ _LIMIT = {"limit": "replays"}
 
 
 class NoteList(Struct):
-    notes: list[Remark]
+    notes: list[NoteView]
 
 
 @get("/", guards=[maybe_signed_in], security=OPEN, opt=_LIMIT)
 async def list_notes(opened: Reading, hand: Chosen) -> NoteList:
     """The notes that came with the hand, then those written here that you may see."""
-    (written,) = await opened.remarks([hand])
-    return NoteList([*remarks_in(await opened.record(hand)), *written])
+    (written,) = await opened.notes_on([hand])
+    return NoteList([*notes_in(await opened.record(hand)), *written])
 
 
 @post("/", guards=[signed_in], opt=_LIMIT)
@@ -34,7 +34,7 @@ async def add_note(
     hand: Chosen,
     data: JSONBody[NewNote],
     key: IdempotencyKey = None,
-) -> Remark:
+) -> NoteView:
     """Write a note or a mark. One on "hand" with a `line` saves that line as a variation."""
     return await request.services.replays.annotate(opened, hand, data, key)
 
@@ -42,7 +42,7 @@ async def add_note(
 @put("/{note:str}", guards=[signed_in], opt=_LIMIT)
 async def edit_note(
     opened: Reading, hand: Chosen, note: NoteId, data: JSONBody[NoteChange]
-) -> Remark:
+) -> NoteView:
     """Replace the words, mark and audience of a note of yours."""
     kept = await opened.notes.edit(opened.source, hand.deal, note, opened.writer, data)
     return await opened.shown(kept)

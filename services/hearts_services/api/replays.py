@@ -17,12 +17,13 @@ from hearts_engine.bots import Level
 from hearts_replays.analysis import Analysis
 from hearts_replays.viewing.lines import LineOfPlay, answered, checked
 from hearts_replays.viewing.study import Game, HandSummary, PlayedLine, Study, played_line, study_of
+from hearts_replays.writing import Format
 from hearts_services.api.calls import Call, Spectator, maybe_signed_in
 from hearts_services.api.schema import OPEN
 from hearts_services.problems import Problem, Unavailable
 from hearts_services.replays.exports import KINDS, contents_of, export_order
 from hearts_services.replays.opened import Opened
-from hearts_services.replays.orders import Analyse, Answer, Format, Order, Progress, State
+from hearts_services.replays.orders import Analyse, Answer, Order, Progress, State
 from hearts_services.tables.access import Visitor
 
 # Then the answer is a 202, and the caller asks again.
@@ -90,7 +91,7 @@ async def get_replay(opened: Reading) -> Game:
 @get("/hands/{number:int}", opt=_LIMIT)
 async def get_replayed_hand(request: Call, opened: Reading, hand: Chosen) -> Study:
     """Every position of a hand, the notes that you may see, and its analysis if it has one."""
-    study = study_of(await opened.record(hand), *await opened.remarks([hand]))
+    study = study_of(await opened.record(hand), *await opened.notes_on([hand]))
     analysis = (await _analysis(request, opened, hand)).analysis
     return replace(study, analysis=analysis or study.analysis)
 

@@ -7,6 +7,7 @@ import msgspec
 from cyclopts import Parameter
 
 from hearts_engine import Malformed
+from hearts_replays.fouls import fault_of
 from hearts_replays.reading import Fault
 from hearts_replays.records import HandRecord
 from hearts_replays.referee import Breach, Refusal
@@ -34,6 +35,6 @@ def answer_each(file: str, json: bool, answer: Callable[[HandRecord], str]) -> i
                 breach = Refusal(Breach(foul.step.play, foul.rule))
                 write(msgspec.json.encode(breach).decode() + "\n")
             else:
-                reason = f"The hand breaks a rule ({foul.rule}). `hearts referee` says where."
-                report_fault(Fault(item.line, reason))
+                line, message = fault_of(item, foul)
+                report_fault(Fault(line, f"{message} (Rule: {foul.rule}.)"))
     return status

@@ -1,18 +1,14 @@
 """`hearts convert`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
-from hearts_replays import csv_records
-from hearts_replays.json_records import to_json
-from hearts_replays.notation import SEPARATOR, to_text
 from hearts_replays.reading import Fault
 from hearts_replays.records import HandRecord
+from hearts_replays.writing import Format, written
 from hearts_services.cli.reading import File, read_file, report_fault, write
 from hearts_services.replays.offline import to_html
-
-Format = Literal["json", "text", "html", "csv"]
 
 
 def convert(file: File, /, *, to: Annotated[Format, Parameter(help="The format to write.")]) -> int:
@@ -33,19 +29,7 @@ def convert(file: File, /, *, to: Annotated[Format, Parameter(help="The format t
             together.append(item.record)
         else:
             number += 1
-            write(_converted(item.record, number, to))
+            write(written(item.record, number, to))
     if together:
         write(to_html(together))
     return status
-
-
-def _converted(record: HandRecord, number: int, to: Literal["json", "text", "csv"]) -> str:
-    match to:
-        case "json":
-            return to_json(record) + "\n"
-        case "text":
-            return ("" if number == 1 else SEPARATOR) + to_text(record)
-        case "csv":
-            return (csv_records.HEADER if number == 1 else "") + csv_records.csv_rows(
-                record, number
-            )

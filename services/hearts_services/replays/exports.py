@@ -6,16 +6,15 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from hearts_replays import csv_records
 from hearts_replays.json_records import to_json
-from hearts_replays.notation import SEPARATOR, to_text
 from hearts_replays.records import HandRecord
-from hearts_replays.viewing.remarks import Remark, annotated
+from hearts_replays.viewing.notes import NoteView, annotated
 from hearts_replays.viewing.study import Game
+from hearts_replays.writing import Format, written
 from hearts_services.problems import NotFound
 from hearts_services.replays.offline import to_html
 from hearts_services.replays.opened import Opened
-from hearts_services.replays.orders import Analyse, Export, Format, Orders
+from hearts_services.replays.orders import Analyse, Export, Orders
 
 
 class FileKind(NamedTuple):
@@ -36,7 +35,7 @@ class Contents(NamedTuple):
 
     game: Game
     names: dict[str, str]
-    remarks: list[list[Remark]]
+    notes: list[list[NoteView]]
     analyses: list[bytes | None]
 
 
@@ -51,7 +50,7 @@ async def contents_of(opened: Opened, orders: Orders, format: Format) -> Content
         for hand in hands
     ]
     names = await opened.players.names(opened.people)
-    return Contents(opened.game, names, await opened.remarks(hands), analyses)
+    return Contents(opened.game, names, await opened.notes_on(hands), analyses)
 
 
 def export_order(opened: Opened, format: Format, contents: Contents) -> Export:
@@ -62,17 +61,11 @@ def export_order(opened: Opened, format: Format, contents: Contents) -> Export:
 def render(records: list[HandRecord], contents: Contents, format: Format, whole: bool) -> str:
     """With `whole`, JSON is an array however few hands there are."""
     records = [
-        annotated(replace(record, analysis=msgspec.json.decode(made)) if made else record, remarks)
-        for record, remarks, made in zip(records, contents.remarks, contents.analyses, strict=True)
+        annotated(replace(record, analysis=msgspec.json.decode(made)) if made else record, notes)
+        for record, notes, made in zip(records, contents.notes, contents.analyses, strict=True)
     ]
-    match format:
-        case "json":
-            lines = ",\n".join(map(to_json, records))
-            return f"[\n{lines}\n]\n" if whole else f"{lines}\n"
-        case "text":
-            return SEPARATOR.join(map(to_text, records))
-        case "csv":
-            rows = (csv_records.csv_rows(record, at) for at, record in enumerate(records, 1))
-            return csv_records.HEADER + "".join(rows)
-        case "html":
-            return to_html(records, contents.game)
+    if format == "html":
+        return to_html(records, contents.game)
+    if format == "json" and whole:
+        return "[\n" + ",\n".join(map(to_json, records)) + "\n]\n"
+    return "".join(written(record, place, format) for place, record in enumerate(records, 1))

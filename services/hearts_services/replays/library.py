@@ -11,8 +11,8 @@ from hearts_engine.shuffle import tagged_hash
 from hearts_events.store.tables import TableStore
 from hearts_replays.records import HandRecord
 from hearts_replays.viewing.lines import checked
+from hearts_replays.viewing.notes import NoteView, annotated
 from hearts_replays.viewing.problem import PosedProblem, problem_at
-from hearts_replays.viewing.remarks import Remark, annotated
 from hearts_replays.viewing.study import Game, HandSummary
 from hearts_services.players import Players
 from hearts_services.problems import NotAllowed, NotFound, NotSignedIn, Unavailable
@@ -86,6 +86,7 @@ class Library:
                     )
                     for line in table.sheet
                 ),
+                totals=table.totals,
             )
 
             async def record(hand: HandSummary) -> HandRecord:
@@ -104,10 +105,10 @@ class Library:
 
     async def annotate(
         self, opened: Opened, hand: HandSummary, note: NewNote, key: str | None = None
-    ) -> Remark:
+    ) -> NoteView:
         author, record = opened.writer, await opened.record(hand)
         note = replace(note, line=note.line and checked(record, note.line))
-        annotated(record, [Remark(on=note.on, number=note.number, line=note.line, mark="!")])
+        annotated(record, [NoteView(on=note.on, number=note.number, line=note.line, mark="!")])
         await self._require_room()
         id = (tagged_hash("note", author, key) if key else secrets.token_bytes()).hex()[:16]
         kept = KeptNote(id=id, author=author, at=self._clock(), note=note)

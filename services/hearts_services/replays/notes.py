@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hearts_events.store.connection import Client, Script
 from hearts_replays.records import Mark, Target
 from hearts_replays.viewing.lines import LineOfPlay
-from hearts_replays.viewing.remarks import Audience
+from hearts_replays.viewing.notes import Audience
 from hearts_services.players import index_key
 from hearts_services.problems import Conflict, KeyReused, NotFound, Problem, TooMany
 from hearts_services.replays.keys import notes_key

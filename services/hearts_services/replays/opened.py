@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import asdict
 
 from hearts_replays.records import HandRecord
-from hearts_replays.viewing.remarks import Remark
+from hearts_replays.viewing.notes import NoteView
 from hearts_replays.viewing.study import Game, HandSummary
 from hearts_services.players import Players
 from hearts_services.problems import NotAllowed, NotFound
@@ -42,13 +42,13 @@ class Opened:
             raise NotFound("That hand was voided, and dealt again.")
         return hand
 
-    async def remarks(self, hands: Sequence[HandSummary]) -> list[list[Remark]]:
+    async def notes_on(self, hands: Sequence[HandSummary]) -> list[list[NoteView]]:
         """For each hand, the notes that the reader may see."""
         found = await self.notes.on(self.source, [hand.deal for hand in hands])
         return [[await self.shown(kept) for kept in all_ if self._may_see(kept)] for all_ in found]
 
-    async def shown(self, kept: KeptNote) -> Remark:
-        return Remark(
+    async def shown(self, kept: KeptNote) -> NoteView:
+        return NoteView(
             **asdict(kept.note),
             author=(await self.players.names([kept.author]))[kept.author],
             at=moment(int(kept.at)),

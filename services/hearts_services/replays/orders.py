@@ -21,6 +21,7 @@ from hearts_events.store.connection import Client, Script
 from hearts_events.store.layout import PARTITIONS
 from hearts_events.store.projections import Due
 from hearts_replays.viewing.lines import LineOfPlay
+from hearts_replays.writing import Format
 from hearts_services.problems import Unavailable
 from hearts_services.replays.keys import order_key, orders_about_key, orders_due_key
 
@@ -35,7 +36,6 @@ _MOST_WAITING = 32
 _POLL_SECONDS = 0.05
 _VERSION = version("hearts-server")
 
-Format = Literal["json", "text", "csv", "html"]
 State = Literal["none", "waiting", "working", "done", "failed"]
 
 _PLACE = """#!lua

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from hearts_engine import Malformed, Play, legal_cards
-from hearts_engine.cards import card_name
-from hearts_engine.sentences import listed
+from hearts_engine import Malformed
 from hearts_events.store.connection import Client
+from hearts_replays.fouls import fault_of
 from hearts_replays.json_records import to_json
 from hearts_replays.parsing import parse_record
 from hearts_replays.reading import Fault, Found, read_upload
@@ -67,25 +66,8 @@ def _fault(item: Found | Fault) -> Fault | None:
         try:
             replay(line)
         except Foul as foul:
-            is_main = line is item.record
-            lines = item.play_lines if is_main and isinstance(foul.step.move, Play) else ()
-            within = "" if is_main else "a variation of "
-            start = "" if lines else f"In {within}the hand that starts here, "
-            at = lines[foul.step.play - 1] if lines else item.line
-            return Fault(at, start + _in_words(line, foul))
+            return fault_of(item, foul, in_variation=line is not item.record)
     return None
-
-
-def _in_words(record: HandRecord, foul: Foul) -> str:
-    hand, seat, move = foul.step
-    name = record.name(seat)
-    if not isinstance(move, Play):
-        what = "discard" if foul.step.play else "pass"
-        return f"{name}'s {what} breaks a rule. {foul.message}"
-    choices = list(dict.fromkeys(legal_cards(hand, seat))) if hand.phase == "playing" else []
-    could = f" {name} could have played {listed(choices, 'or')}." if choices else ""
-    where = f"in trick {len(hand.tricks) + 1}"
-    return f"{name}'s {card_name(move.card)} {where} breaks a rule. {foul.message}{could}"
 
 
 class Uploads:

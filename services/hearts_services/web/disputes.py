@@ -14,6 +14,7 @@ from hearts_engine import Malformed
 from hearts_engine.cards import card_name
 from hearts_engine.table.state import Table
 from hearts_replays.audit import audit_upload
+from hearts_replays.decoding import text_of
 from hearts_replays.reading import MOST_BYTES_UPLOADED
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
 from hearts_services.api.disputes import AUDITING
@@ -113,6 +114,10 @@ async def audit_result_page(request: Call) -> Page:
     }
     file = form.get("file")
     given = (isinstance(file, UploadFile) and await file.read()) or typed.get("text", "")
+    if isinstance(given, bytes):
+        # A browser forgets the file, so the box takes its place for the next trick asked about.
+        text = text_of(given) if len(given) <= MOST_BYTES_UPLOADED else ""
+        typed["text"] = "" if "\0" in text else text
     try:
         hand, trick = (_number(typed.get(name, "").strip(), name) for name in ("hand", "trick"))
         findings = await asyncio.to_thread(audit_upload, given, hand, trick)

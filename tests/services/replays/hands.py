@@ -10,8 +10,8 @@ from tests.support.api import http, ok, play, seat_people
 from tests.support.rule_sets import random_play
 from tests.support.waiting import eventually
 
-_PAGE = (files("hearts_services.web") / "templates/replay-new.html").read_text()
-# The upload page's own example. Ann's king of spades, play 7, has a note.
+_PAGE = (files("hearts_services.web") / "templates/writing-a-hand.html").read_text()
+# The pages' own example. Ann's king of spades, play 7, has a note.
 FRIDAY = re.search(r'<pre id="example"[^>]*>(.*)</pre>', _PAGE, re.DOTALL)[1]
 NASTY = '</script><img src=x onerror=alert(1)> =1+1 "{}" <!--'
 # Two players with six cards each, for a game that is quick to play and to analyse.
@@ -28,6 +28,14 @@ def short_game(server, finished=1):
     table, people = seat_people(server, 2, SHORT)
     play(table, people, until=lambda view: view["hand"] > finished)
     return table, people
+
+
+def adjust(table, proposer, other, points):
+    """Both of a short game's people agree to it, over its first dispute."""
+    disputes = f"/tables/{table}/disputes"
+    proposer.post(disputes, {"hand": 1, "trick": 1})
+    report = proposer.post(f"{disputes}/1/proposal", {"remedy": "adjust", "points": points})
+    other.post(f"{disputes}/1/answer", {"proposal": report["proposal"]["seq"], "agrees": True})
 
 
 def send_file(person, given):

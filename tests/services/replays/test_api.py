@@ -8,6 +8,7 @@ from hearts_services.replays.notes import MOST_CHARACTERS
 from tests.services.replays.hands import (
     FRIDAY,
     NASTY,
+    adjust,
     anyone,
     awaited,
     export,
@@ -160,6 +161,16 @@ def test_an_export_is_never_stale(server):
     assert len(read_upload(export(ann, game, "text"))) == 2
 
 
+def test_an_adjustment_after_the_latest_hand_is_in_the_games_totals_and_its_export(server):
+    table, (ann, bob) = short_game(server)
+    game = f"/replays/{table}"
+    first, second = ann.get(game)["totals"]
+    export(ann, game, "html")
+    adjust(table, ann, bob, [-4, 0])
+    assert ann.get(game)["totals"] == [first - 4, second]
+    assert f'"totals":[{first - 4},{second}]' in export(ann, game, "html")
+
+
 def test_exports_keep_a_note_as_text_and_a_variation_as_a_variation(server):
     ann = Person(server)
     hand = upload(ann)
@@ -207,7 +218,7 @@ def test_an_upload_is_its_owners_and_deleting_it_takes_its_notes_and_links(serve
     ("given", "cause"),
     [
         ("", "no hand"),
-        (FRIDAY.replace("5. Dan: KD", "5. Dan: KX"), "Line 13"),
+        (FRIDAY.replace("5. Dan: KD", "5. Dan: KX"), "Line 14"),
         (FRIDAY.replace("3S QS", "3S 4H").replace("8C 4H", "8C QS"), "Line "),
         ("x" * 2_000_001, "2,000,000 bytes"),
     ],

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from hearts_engine import PRESETS
 from hearts_replays.json_records import to_json
 from hearts_replays.replay import replay
-from tests.services.replays.hands import FRIDAY, NASTY, random_record, short_game, upload
+from tests.services.replays.hands import FRIDAY, NASTY, adjust, random_record, short_game, upload
 from tests.support.api import Person
 from tests.support.browser import DESKTOP, PHONE, assert_accessible
 from tests.support.server import Server, hearts
@@ -63,7 +63,7 @@ def test_a_pasted_hand_is_stepped_through_by_keys_buttons_slider_and_swipe(serve
     page = visit("/replays/new", Person(server), expected="400")
     page.get_by_label("Hands, as text").fill(FRIDAY.replace("KD 9D", "KX 9D"))
     press(page, "Replay")
-    expect(page.get_by_role("alert")).to_contain_text("Line 13")
+    expect(page.get_by_role("alert")).to_contain_text("Line 14")
     page.get_by_label("Hands, as text").fill(FRIDAY)
     press(page, "Replay")
     says(page, "The deal.")
@@ -73,7 +73,7 @@ def test_a_pasted_hand_is_stepped_through_by_keys_buttons_slider_and_swipe(serve
     page.get_by_role("slider").fill("8")
     press(page, "Forward")
     says(page, "Ann plays the king of spades.")
-    expect(page.locator(".remark")).to_contain_text("??Asking for the queen.")
+    expect(page.locator(".annotation")).to_contain_text("??Asking for the queen.")
     page.mouse.move(300, 200)
     page.mouse.down()
     page.mouse.move(100, 200)
@@ -93,7 +93,7 @@ def test_a_stranger_who_types_in_a_revoke_is_led_to_its_line_and_to_the_audit(vi
     box = page.get_by_label("Hands, as text")
     box.fill(FRIDAY.replace("3D 6D", "3D 5H").replace("JS 5H", "JS 6D"))
     press(page, "Replay")
-    expect(page.get_by_role("alert")).to_contain_text("Line 13: Cat's 5 of hearts in trick 5")
+    expect(page.get_by_role("alert")).to_contain_text("Line 14: Cat's 5 of hearts in trick 5")
     selected = box.evaluate("it => it.value.slice(it.selectionStart, it.selectionEnd)")
     assert selected == "5. Dan: KD 9D 3D 5H"
     expect(page.get_by_role("button", name="Audit this hand")).to_be_in_viewport()
@@ -106,7 +106,10 @@ def test_a_stranger_who_types_in_a_revoke_is_led_to_its_line_and_to_the_audit(vi
 
 def test_a_note_reaches_the_table_and_a_link_until_that_is_revoked(server, visit):
     table, (ann, bob) = short_game(server, finished=2)
+    adjust(table, ann, bob, [-4, 0])
     page = visit(f"/tables/{table}/replay", ann)
+    expect(page.locator("tbody tr")).to_contain_text(["Hand 1", "Hand 2", "Adjusted-40"])
+    expect(page.locator("tfoot td")).to_have_text([*map(str, ann.view(table)["scores"])])
     expect(page.locator(".chart polyline")).to_have_count(2)
     page.get_by_role("link", name="Hand 2").click()
     page.locator('[data-step="play-3"]').click()
@@ -116,7 +119,7 @@ def test_a_note_reaches_the_table_and_a_link_until_that_is_revoked(server, visit
         press(page, "Add a note")
         write(page, text, audience, "Dubious")
     other = visit(f"/tables/{table}/hands/2?play=3", bob)
-    expect(other.locator(".remark")).to_contain_text(["?!DraftPlayer 0"])
+    expect(other.locator(".annotation")).to_contain_text(["?!DraftPlayer 0"])
     expect(other.get_by_role("button", name="Edit")).to_have_count(0)
 
     page.get_by_role("button", name="Edit").last.click()
@@ -125,7 +128,7 @@ def test_a_note_reaches_the_table_and_a_link_until_that_is_revoked(server, visit
     press(page, "Share")
     press(page, "Make a link")
     stranger = visit(page.get_by_label("Link for anyone").input_value(), expected="404")
-    expect(stranger.locator(".remark .words")).to_have_text([NASTY])
+    expect(stranger.locator(".annotation .words")).to_have_text([NASTY])
     expect(stranger.get_by_role("button", name="Add a note")).to_have_count(0)
     press(page, "Revoke")
     expect(page.get_by_label("Link for anyone")).to_have_count(0)
@@ -168,10 +171,10 @@ def assert_replays_with_its_variation(page):
     says(page, "The deal.")
     page.locator(".variation").click()
     says(page, "Ann plays the 3 of spades.")
-    expect(page.locator(".remark .words")).to_have_text(["!" + NASTY])
+    expect(page.locator(".annotation .words")).to_have_text(["!" + NASTY])
     press(page, "Back to the real hand")
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".remark")).to_contain_text("Asking for the queen.")
+    expect(page.locator(".annotation")).to_contain_text("Asking for the queen.")
 
 
 def test_a_saved_variation_is_in_the_export_which_needs_no_network(

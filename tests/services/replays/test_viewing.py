@@ -14,8 +14,8 @@ from hearts_replays.records import record_of
 from hearts_replays.replay import branch, replay
 from hearts_replays.viewing.frames import frames, positions
 from hearts_replays.viewing.lines import LineOfPlay, answered, line_of
+from hearts_replays.viewing.notes import NoteView, annotated, notes_in
 from hearts_replays.viewing.problem import Spot, problem_at
-from hearts_replays.viewing.remarks import Remark, annotated, remarks_in
 from hearts_replays.viewing.study import game_of, study_of
 from tests.services.replays.hands import FRIDAY, NASTY, random_record
 from tests.support.rule_sets import random_play
@@ -62,7 +62,7 @@ def test_a_problem_is_the_same_whatever_came_later(rules):
     position = rng.choice(reached[2:-6])
     other = record_of(carried_on(position.hand, rng))
     spot = Spot(seat=1, at=position.at, play=len(position.hand.plays))
-    spoilt = replace(annotated(record, [Remark(text="Later")]), tags={"title": "Later"})
+    spoilt = replace(annotated(record, [NoteView(text="Later")]), tags={"title": "Later"})
     assert problem_at(spoilt, spot) == problem_at(other, spot)
 
 
@@ -84,20 +84,20 @@ def test_a_saved_line_comes_back_from_json_and_text_as_the_same_line(rules):
     reached = positions(record)
     starts = [each for each in reached if each.hand.phase == "discarding"] + reached[3:20:8]
     lines = {line_of(carried_on(start.hand, rng)) for start in starts}
-    remarks = [
-        Remark(line=line, on="play", number=len(line.plays), mark="!?", text=NASTY, author="Ann")
+    notes = [
+        NoteView(line=line, on="play", number=len(line.plays), mark="!?", text=NASTY, author="Ann")
         for line in lines
     ]
-    whole = annotated(record, remarks)
+    whole = annotated(record, notes)
     assert {line_of(replay(branch(whole, each)).hand) for each in whole.variations} == lines
     for write in (to_json, to_text):
         (found,) = read_upload(write(whole))
-        assert {remark for remark in remarks_in(found.record) if remark.text} == set(remarks)
+        assert {note for note in notes_in(found.record) if note.text} == set(notes)
 
 
 def test_a_line_that_was_really_played_is_no_variation():
     with pytest.raises(Malformed, match="at least one play"):
-        annotated(friday, [Remark(line=LineOfPlay(friday.plays[:9]))])
+        annotated(friday, [NoteView(line=LineOfPlay(friday.plays[:9]))])
 
 
 def test_bots_answer_until_it_is_the_seats_turn_again():

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -110,9 +112,13 @@ def test_a_pasted_hand_is_audited(visit):
     page = visit("/audit", expected="400")
     page.get_by_role("button", name="Audit").click()
     expect(page.get_by_role("alert")).to_have_text("There is no hand in that.")
-    page.get_by_role("button", name="Fill in an example").click()
+    page.get_by_text("How to write a hand").click()
+    page.get_by_role("button", name="Try this one").click()
     page.get_by_role("button", name="Audit").click()
     expect(page.locator("#summary")).to_contain_text("Every move in the hand was legal.")
+    page.get_by_role("link", name="Replay and analyse it").click()
+    expect(page.get_by_label("Hands, as text")).to_have_value(re.compile("Friday night"))
+    page.goto("/audit")
     file = {"name": "hand.txt", "mimeType": "text/plain", "buffer": REVOKE.encode("utf-16")}
     page.get_by_label("Or a file").set_input_files(file)
     page.get_by_role("button", name="Audit").click()
@@ -120,3 +126,6 @@ def test_a_pasted_hand_is_audited(visit):
         page.get_by_text("The proof: they played the 6 of diamonds to trick 11.")
     ).to_be_visible()
     assert_accessible(page)
+    page.get_by_role("spinbutton", name="Trick").fill("11")
+    page.get_by_role("button", name="Audit").click()
+    expect(page.locator("#summary")).to_contain_text(re.compile("trick 11 .* Cy revoked"))

@@ -4,6 +4,7 @@
 import { address, api, randomText, send } from "./api.js";
 import { drawCard } from "./cards.js";
 import { byId, onSubmit } from "./dom.js";
+import { keepDraft } from "./kept.js";
 import { linkBox } from "./sharing.js";
 
 const LOOK_EVERY = 3000;
@@ -47,9 +48,12 @@ for (const place of all("[data-card]")) place.append(drawCard(place.dataset.card
 for (const place of all("[data-link]")) place.append(linkBox(place.dataset.label ?? "", place.dataset.link ?? ""));
 for (const button of all("[data-print]")) button.addEventListener("click", () => print());
 
-for (const button of all("#fill")) {
-  const example = /** @type {HTMLTemplateElement} */ (byId("example")).content.textContent ?? "";
-  button.addEventListener("click", () => (/** @type {HTMLTextAreaElement} */ (byId("text")).value = example));
+for (const text of /** @type {HTMLTextAreaElement[]} */ (all("#text"))) {
+  byId("use-example").addEventListener("click", () => {
+    text.value = byId("example").textContent ?? "";
+    text.focus();
+  });
+  for (const link of all("#replay-it")) link.addEventListener("click", () => keepDraft(text.value));
 }
 
 for (const form of all("#sign-up")) {

@@ -24,7 +24,7 @@ import { el } from "../dom.js";
  *   played: Played, notes: Note[], analysis: Analysis | null}} Study
  * @typedef {{number: number, title: string, score: number[] | null, totals: number[],
  *   shooter: number | null}} Summary
- * @typedef {{title: string, names: string[], hands: Summary[]}} Game
+ * @typedef {{title: string, names: string[], hands: Summary[], totals: number[]}} Game
  */
 
 /** @type {Record<string, string>} */

@@ -51,7 +51,7 @@ export function drawNote(viewer, note) {
   const facts = [targetName(viewer, note), note.revision > 1 && "edited", note.yours && AUDIENCES[note.audience ?? ""]];
   return el(
     "li",
-    { class: "remark" },
+    { class: "annotation" },
     el(
       "div",
       { class: "grow" },

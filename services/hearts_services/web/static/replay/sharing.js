@@ -85,7 +85,8 @@ export function openSharing(viewer) {
   }
   if (about.canWrite) {
     const what = viewer ? "this hand" : "every finished hand, now and later,";
-    parts.push(el("h3", {}, "For anyone"), hint(`Shows ${what} with all cards open, and the notes marked “Anyone with a link”.`), action("Make a link", makeLink), made);
+    const inFile = about.isTable ? "" : " It also shows every note that was in the file.";
+    parts.push(el("h3", {}, "For anyone"), hint(`Shows ${what} with all cards open, and the notes marked “Anyone with a link”.${inFile}`), action("Make a link", makeLink), made);
     refresh().catch((error) => toast(messageOf(error)));
   }
   if (viewer && about.canWrite) {

@@ -1,7 +1,7 @@
 """A hand's notes and variations as one flat list, and back.
 
-A remark names the line that it is about, so none depends on another: each can be written,
-hidden or deleted alone. A variation is a line that has a remark on it, however empty.
+A note names the line that it is about, so none depends on another: each can be written,
+hidden or deleted alone. A variation is a line that has a note on it, however empty.
 """
 
 from collections import defaultdict
@@ -22,7 +22,7 @@ from hearts_replays.viewing.lines import LineOfPlay, line_of, variation_of
 Audience = Literal["private", "table", "link"]
 
 
-class Remark(Struct, frozen=True, kw_only=True):
+class NoteView(Struct, frozen=True, kw_only=True):
     on: Target = "hand"
     number: int | None = None
     # None for the hand as it was played.
@@ -39,32 +39,34 @@ class Remark(Struct, frozen=True, kw_only=True):
     yours: bool = False
 
 
-def remarks_in(record: HandRecord, line: LineOfPlay | None = None) -> Iterator[Remark]:
-    yield from (Remark(line=line, **asdict(note)) for note in record.notes)
+def notes_in(record: HandRecord, line: LineOfPlay | None = None) -> Iterator[NoteView]:
+    yield from (NoteView(line=line, **asdict(note)) for note in record.notes)
     for variation in record.variations:
         other = branch(record, variation)
-        yield Remark(line=line_of(other), author=variation.author, at=variation.at)
-        yield from remarks_in(other, line_of(other))
+        yield NoteView(line=line_of(other), author=variation.author, at=variation.at)
+        yield from notes_in(other, line_of(other))
 
 
-def annotated(record: HandRecord, remarks: Iterable[Remark]) -> HandRecord:
+def annotated(record: HandRecord, notes: Iterable[NoteView]) -> HandRecord:
     """The record with these added. `Malformed` if one is on something that it does not have."""
-    by_line: dict[LineOfPlay | None, list[Remark]] = defaultdict(list)
-    for remark in remarks:
-        by_line[remark.line].append(remark)
-    notes = _notes(by_line.pop(None, []))
+    by_line: dict[LineOfPlay | None, list[NoteView]] = defaultdict(list)
+    for note in notes:
+        by_line[note.line].append(note)
+    added = _recorded(by_line.pop(None, []))
     variations = tuple(
-        replace(variation_of(record, line), author=own[0].author, at=own[0].at, notes=_notes(own))
+        replace(
+            variation_of(record, line), author=own[0].author, at=own[0].at, notes=_recorded(own)
+        )
         for line, own in by_line.items()
         if line
     )
-    whole = replace(record, notes=record.notes + notes, variations=record.variations + variations)
+    whole = replace(record, notes=record.notes + added, variations=record.variations + variations)
     return parse_record(msgspec.to_builtins(whole) | {"rules": record.rules})
 
 
-def _notes(remarks: Iterable[Remark]) -> tuple[Note, ...]:
+def _recorded(notes: Iterable[NoteView]) -> tuple[Note, ...]:
     return tuple(
-        Note(**{field: getattr(remark, field) for field in Note.__struct_fields__})
-        for remark in remarks
-        if remark.text or remark.mark
+        Note(**{field: getattr(note, field) for field in Note.__struct_fields__})
+        for note in notes
+        if note.text or note.mark
     )

@@ -1,0 +1,21 @@
+"""The formats that hands are written in."""
+
+from typing import Literal
+
+from hearts_replays.csv_records import HEADER, csv_rows
+from hearts_replays.json_records import to_json
+from hearts_replays.notation import SEPARATOR, to_text
+from hearts_replays.records import HandRecord
+
+Format = Literal["json", "text", "csv", "html"]
+
+
+def written(record: HandRecord, place: int, format: Literal["json", "text", "csv"]) -> str:
+    """One hand's part of a file, by its place from 1. An HTML file is made all at once."""
+    match format:
+        case "json":
+            return to_json(record) + "\n"
+        case "text":
+            return ("" if place == 1 else SEPARATOR) + to_text(record)
+        case "csv":
+            return (HEADER if place == 1 else "") + csv_rows(record, place)
