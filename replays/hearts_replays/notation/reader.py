@@ -63,12 +63,14 @@ class _Reader:
         self.fields |= {"rules": self.rules, "passes": passes, **main.fields()}
         if "hand" in self.where or not (self.rows["pass"] and main.plays):
             return self._record(main)
-        if self.rows["deal"] or main.leads:
-            self._require_direction(main)
-            return self._record(main)
+        self._require_direction(main)
         record = self._record(main)
-        # Read the wrong way, the same passes would put every card in a neighbour's hand.
-        if record.hand == 1 and len(directions(self.rules)) > 1:
+        # With no seat tied to a card, the passes fit any direction: each gives the cards to others.
+        if (
+            not (self.rows["deal"] or main.leads)
+            and record.hand == 1
+            and len(directions(self.rules)) > 1
+        ):
             raise Misread(self.where["pass"], which_way(self.rules))
         return record
 
