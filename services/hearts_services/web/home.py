@@ -1,4 +1,4 @@
-"""A player's own pages: My games, finished games, and the account."""
+"""My games, and finished games."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from hearts_services.tables.statistics import statistics_of
 from hearts_services.tables.views import TableSummary, moment
 from hearts_services.web.rendering import Page, page
 from hearts_services.web.session import session_cookie
-from hearts_services.web.wording import span
+from hearts_services.web.wording import place
 
 # A game that ends stays on My games for so long, since its last move may have been another's.
 _RECENT_SECONDS = 7 * 86400
@@ -27,6 +27,11 @@ class Game(NamedTuple):
     # The other people's names.
     company: list[str]
     bots: int
+    # Among the sides, by score.
+    place: str
+    is_host: bool
+    has_stand_in: bool
+    is_disputed: bool
 
 
 @get("/", guards=[maybe_signed_in])
@@ -46,7 +51,6 @@ async def home_page(request: Call) -> Page:
         recent=await _games(request, recent),
         rematches=[table.id for table in recent if await _awaits_rematch(request, table)],
         now=moment(int(now)),
-        span=span,
     )
     answer.set_cookie(session_cookie(request, token_of(request)))
     return answer
@@ -61,14 +65,7 @@ async def finished_page(request: Call) -> Page:
         games=await _games(request, [table for table in tables if table.is_over and table.hand]),
         statistics=statistics_of(request.player, tables),
         now=moment(int(request.services.clock())),
-        span=span,
     )
-
-
-@get("/account", guards=[signed_in])
-async def account_page(request: Call) -> Page:
-    me = await request.services.players.personal_data(request.player)
-    return page(request, "account.html", me=me)
 
 
 async def _games(request: Call, tables: list[Table]) -> list[Game]:
@@ -77,7 +74,18 @@ async def _games(request: Call, tables: list[Table]) -> list[Game]:
         others = [seat for seat, sitter in enumerate(table.seats) if sitter.player]
         company = [summary.names[seat] or "" for seat in others if seat != summary.seat]
         bots = sum(bool(sitter.bot and not sitter.player) for sitter in table.seats)
-        return Game(summary, explain(table.rules).title, company, bots)
+        seat = summary.seat or 0
+        sides = tuple(table.totals[side[0]] for side in table.rules.sides)
+        return Game(
+            summary,
+            explain(table.rules).title,
+            company,
+            bots,
+            place(table.totals[seat], sides),
+            is_host=table.host == request.player,
+            has_stand_in=not table.is_over and not table.seats[seat].is_present,
+            is_disputed=any(dispute.status == "open" for dispute in table.disputes),
+        )
 
     by_id = {table.id: table for table in tables}
     return list(map(game, (await table_list(request, tables)).tables))
@@ -91,4 +99,4 @@ async def _awaits_rematch(request: Call, table: Table) -> bool:
     return found.table.seat_of(request.player) is None
 
 
-router = Router("/", route_handlers=[home_page, finished_page, account_page])
+router = Router("/", route_handlers=[home_page, finished_page])

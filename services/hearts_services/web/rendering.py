@@ -8,6 +8,7 @@ from litestar import Request, Response
 from hearts_services.api.calls import COOKIE
 from hearts_services.api.errors import answer_problem, explain_failure
 from hearts_services.web.files import edition
+from hearts_services.web.wording import span, with_signs
 
 AnyRequest = Request[Any, Any, Any]
 Page = Response[str]
@@ -33,6 +34,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+templates.filters |= {"span": span, "with_signs": with_signs}
 
 
 def page(request: AnyRequest, template: str, status: int = 200, **context: object) -> Page:

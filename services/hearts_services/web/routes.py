@@ -3,7 +3,7 @@
 from litestar import Router
 
 from hearts_services.web import (
-    account_data,
+    account,
     assets,
     disputes,
     home,
@@ -18,7 +18,7 @@ PAGES = [
     assets.router,
     session.router,
     home.router,
-    account_data.router,
+    account.router,
     making.router,
     table.router,
     notices.router,

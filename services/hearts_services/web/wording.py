@@ -1,8 +1,11 @@
-"""Times and clocks as the pages put them."""
+"""Times, clocks and cards as the pages put them."""
+
+import re
 
 from hearts_engine.sentences import plural
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60}
+_SIGNS = dict(zip("CDHS", "♣♦♥♠", strict=True))
 
 
 def span(seconds: float) -> str:
@@ -15,6 +18,27 @@ def span(seconds: float) -> str:
         if seconds >= 2 * size or seconds == size:
             return plural(int(seconds // size), unit)
     return plural(max(0, int(seconds)), "second")
+
+
+def with_signs(text: str) -> str:
+    """Cards as they are printed, for people who have never met the notation.
+
+    >>> with_signs("without 2C and TD; to 100.")
+    'without 2♣ and 10♦; to 100.'
+    """
+    return re.sub(
+        r"\b([2-9TJQKA])([CDHS])\b", lambda card: card[1].replace("T", "10") + _SIGNS[card[2]], text
+    )
+
+
+def place(score: int, scores: tuple[int, ...]) -> str:
+    """
+    >>> place(7, (7, 19, 0, 0)), place(0, (7, 19, 0, 0))
+    ('3rd of 4', 'joint 1st')
+    """
+    rank = 1 + sum(other < score for other in scores)
+    ordinal = f"{rank}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(rank, 'th') }"
+    return f"joint {ordinal}" if scores.count(score) > 1 else f"{ordinal} of {len(scores)}"
 
 
 def clock_words(turn_seconds: int | None) -> str:

@@ -1,10 +1,16 @@
-"""The page where a player downloads their data, or erases their account."""
+"""Me: a player's name and ways in, and the page that downloads or erases their data."""
 
 from litestar import Router, get
 
 from hearts_services.api.calls import Call, signed_in
 from hearts_services.operating.daily import backups_kept
 from hearts_services.web.rendering import Page, page
+
+
+@get("/account", guards=[signed_in])
+async def account_page(request: Call) -> Page:
+    me = await request.services.players.personal_data(request.player)
+    return page(request, "account.html", me=me)
 
 
 @get("/account/data", guards=[signed_in])
@@ -20,4 +26,4 @@ async def account_data_page(request: Call) -> Page:
     )
 
 
-router = Router("/", route_handlers=[account_data_page])
+router = Router("/", route_handlers=[account_page, account_data_page])
