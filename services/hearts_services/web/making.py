@@ -15,6 +15,7 @@ from hearts_engine.presets import make_rules, parse_rules
 from hearts_services import pace
 from hearts_services.api.calls import Call, maybe_signed_in
 from hearts_services.web.rendering import Page, page
+from hearts_services.web.wording import with_signs
 
 SIZES = range(2, 13)
 # The form asks for these by themselves.
@@ -30,6 +31,7 @@ class Draft(Struct, forbid_unknown_fields=True):
 
 class Preview(Struct):
     explanation: Explanation
+    summary: str
     estimate: dict[str, int]
 
 
@@ -55,7 +57,8 @@ async def preview_table(data: JSONBody[Draft]) -> Preview:
         rules = parse_rules(read_options(data.options) | {"preset": data.preset})
     except Malformed as error:
         raise Malformed(re.sub(r"`(\w+)`", _title, str(error))) from None
-    return Preview(explain(rules), pace.estimate(rules, min(data.people, rules.players))._asdict())
+    explanation, estimate = explain(rules), pace.estimate(rules, min(data.people, rules.players))
+    return Preview(explanation, with_signs(explanation.summary), estimate._asdict())
 
 
 def _title(name: re.Match[str]) -> str:

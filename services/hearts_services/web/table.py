@@ -6,14 +6,36 @@ import msgspec
 import segno
 from litestar import Router, get
 from litestar.params import FromPath, FromQuery
+from msgspec import Struct
 
 from hearts_engine.explain import explain
+from hearts_engine.options import OPTIONS
+from hearts_engine.table.state import Table
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
 from hearts_services.links import public_link, works_only_here
+from hearts_services.notices.setup import why_email_is_off, why_push_is_off
 from hearts_services.tables.access import require_invite
-from hearts_services.tables.views import people_at, seat_views
+from hearts_services.tables.views import TableView, people_at, seat_views
 from hearts_services.web.rendering import Page, page, redirect
 from hearts_services.web.wording import clock_words
+
+# With less time than this for a turn, people stay at the table.
+_BY_TURN_SECONDS = 3600
+
+
+class Opening(Struct, kw_only=True):
+    """What the page's scripts start from."""
+
+    view: TableView
+    link: str
+    now: float
+    # The page can play through the last finished hand, and all that has come since.
+    after: int
+    scores: tuple[int, ...]
+    # What the penalty cards come to.
+    total: int
+    kitty_goes_to: str
+    offer_notices: bool
 
 
 @get("/", guards=[signed_in_or_watching])
@@ -24,19 +46,21 @@ async def table_page(
     view, sheet = await request.view(stored, spectator), stored.table.sheet
     link = public_link(request.services.settings, f"/tables/{id}", str(request.base_url))
     invitation = view.invite and f"{link}/join?invite={view.invite}"
-    opening = {
-        "view": msgspec.to_builtins(view),
-        "link": link,
-        "now": request.services.clock(),
-        # The page can play through the last finished hand, and all that has come since.
-        "after": sheet[-1].first - 1 if sheet else 0,
-        "scores": list(map(sub, sheet[-1].totals, sheet[-1].score)) if sheet else view.scores,
-    }
+    opening = Opening(
+        view=view,
+        link=link,
+        now=request.services.clock(),
+        after=sheet[-1].first - 1 if sheet else 0,
+        scores=tuple(map(sub, sheet[-1].totals, sheet[-1].score)) if sheet else view.scores,
+        total=view.rules.total,
+        kitty_goes_to=OPTIONS["kitty"].values[view.rules.kitty].lower(),
+        offer_notices=view.seat is not None and await _lacks_notices(request, stored.table),
+    )
     return page(
         request,
         "table.html",
         view=view,
-        opening=opening,
+        opening=msgspec.to_builtins(opening),
         rules=explain(view.rules),
         clock=clock_words(view.turn_seconds),
         invitation=invitation,
@@ -70,6 +94,16 @@ async def invitation_page(request: Call, id: FromPath[str], invite: FromQuery[st
         rules=explain(table.rules),
         clock=clock_words(table.turn_seconds),
     )
+
+
+async def _lacks_notices(request: Call, table: Table) -> bool:
+    """The player has long waits for other people, and could be told when each one ends."""
+    settings = request.services.settings
+    if (table.turn_seconds or 0) < _BY_TURN_SECONDS or len(table.people) < 2:
+        return False
+    if why_push_is_off(settings) and why_email_is_off(settings):
+        return False
+    return not await request.services.notices.book.reachable([request.player])
 
 
 def _qr_code(link: str) -> str:

@@ -26,11 +26,12 @@ AWAY = "ERR_INTERNET_DISCONNECTED|ERR_CONNECTION|ERR_INCOMPLETE|ERR_EMPTY|ERR_NE
 
 
 def standings(page):
-    return sorted(int(it.replace("\N{MINUS SIGN}", "-")) for it in _texts(page, ".standings b"))
+    return sorted(figures(page, ".standings b"))
 
 
-def _texts(page, selector):
-    return page.locator(selector).all_text_contents()
+def figures(page, selector):
+    texts = page.locator(selector).all_text_contents()
+    return [int(text.replace("\N{MINUS SIGN}", "-")) for text in texts]
 
 
 def test_two_people_and_two_bots_finish_a_game_through_a_reload_and_an_outage(visit, server):
@@ -39,6 +40,7 @@ def test_two_people_and_two_bots_finish_a_game_through_a_reload_and_an_outage(vi
     ann.get_by_text("By turn").click()
     expect(ann.locator("#estimate")).to_contain_text(re.compile(r"4 hands: expect \d+ to \d+ days"))
     ann.get_by_text("House rules", exact=True).click()
+    ann.get_by_text("Scoring", exact=True).first.click()
     assert_accessible(ann)
     ann.get_by_label("Length").select_option("2")
     ann.get_by_label("Jack of diamonds", exact=False).and_(ann.locator("[type=number]")).fill("-10")
@@ -81,11 +83,12 @@ def test_two_people_and_two_bots_finish_a_game_through_a_reload_and_an_outage(vi
     assert standings(ann) == standings(ben) == sorted(view["scores"])
     assert_accessible(ann)
     ben.get_by_role("button", name="Scores").click()
-    expect(ben.locator("tfoot td")).to_have_text([str(total) for total in view["scores"]])
+    assert eventually(lambda: figures(ben, "tfoot td")) == view["scores"]
     assert_accessible(ben)
     ben.keyboard.press("Escape")
 
     ann.get_by_role("button", name="Rematch").click()
+    expect(ben.locator("#result")).to_contain_text("Ann has set up a rematch.")
     ben.get_by_role("button", name="Join the rematch").click()
     for page in (ann, ben):
         expect(page.locator("#headline")).to_contain_text("Pass 3 cards")
@@ -164,7 +167,7 @@ def test_the_shooter_is_asked_how_the_moon_scores(visit, server):
     view = play(table, people, lambda view: view["phase"] == "choosing_moon")
     page = at_table(visit, people[view["shooter"]], table)
     expect(page.locator("#headline")).to_have_text("You shot the moon!")
-    page.get_by_role("button", name="Subtract from mine").click()
+    page.get_by_role("button", name="Subtract 13 from mine").click()
     expect(page.locator("#result")).to_contain_text("You shot the moon")
     assert standings(page) == [-13, 0, 0]
 

@@ -159,8 +159,8 @@ def test_a_link_asks_before_it_signs_in_and_signing_out_ends_that(visit, server)
     page.get_by_role("button", name="Continue as Ann").click()
     page.get_by_role("link", name="Me", exact=True).click()
     (cookie,) = page.context.cookies()
-    page.on("dialog", lambda asking: asking.accept())
     page.get_by_role("button", name="Sign out", exact=True).click()
+    page.get_by_role("button", name="Sign out here").click()
     expect(page.get_by_label("Your name")).to_be_empty()
     headers = {"Authorization": f"Bearer {cookie['value']}"}
     assert http.get(f"{server.url}/api/v1/me", headers=headers).status_code == 401

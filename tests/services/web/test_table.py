@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from hearts_engine.presets import make_rules
 from tests.services.web.hands import (
     LEGAL,
     at_table,
@@ -17,10 +18,20 @@ from tests.services.web.hands import (
     on_turn,
 )
 from tests.support.api import Person, first_legal, play, seat_people
-from tests.support.browser import DESKTOP, HOME_NETWORK, assert_accessible
+from tests.support.browser import DESKTOP, HOME_NETWORK, PHONE, assert_accessible
+from tests.support.server import Server
 from tests.support.waiting import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>'\""
+OVERLAPS = """async () => {
+  for (const _ of "123") await new Promise(requestAnimationFrame);
+  const all = [...document.querySelectorAll(".plate, .place .slot, .pile, #facts button")];
+  const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  return all.flatMap((one, at) => all.slice(0, at)
+    .filter(other => meet(one.getBoundingClientRect(), other.getBoundingClientRect()))
+    .map(other => `${one.className} on ${other.className}`));
+}"""
 
 
 def until_a_choice(table, people):
@@ -166,7 +177,7 @@ def test_someone_who_returns_sees_what_they_missed_once(visit, server):
 
 
 @pytest.mark.slow
-def test_a_plan_is_offered_after_a_move_and_is_played(visit, server):
+def test_a_premove_is_offered_after_a_move_and_is_played(visit, server):
     table, people = seat_people(server)
     view = play(table, people, lambda view: view["phase"] == "playing")
     leader = on_turn(view, people)
@@ -174,10 +185,10 @@ def test_a_plan_is_offered_after_a_move_and_is_played(visit, server):
     page = at_table(visit, leader, table, color_scheme="dark")
     move(page)
     expect(page.get_by_role("button", name="Nudge")).to_be_visible()
-    page.get_by_role("button", name="Plan ahead").click()
-    for choices in page.locator("#plan fieldset").all():
+    page.get_by_role("button", name="Premove").click()
+    for choices in page.locator("#premoves fieldset").all():
         choices.get_by_role("radio").nth(1).check()
-    page.get_by_label("Play my only legal card for me").check()
+    page.get_by_label("Play my sole legal card for me").check()
     assert_accessible(page)
     page.get_by_role("button", name="Save, and next game").click()
     page.wait_for_url(f"**/tables/{waiting}")
@@ -185,6 +196,71 @@ def test_a_plan_is_offered_after_a_move_and_is_played(visit, server):
     assert (set(view["premoves"]), view["sole_card"]) == ({*"CDHS", "lead"}, True)
     play(table, people, lambda view: len(view["tricks"]) == 2)
     assert "premove" in [event.get("why") for event in leader.events(table)]
+
+
+@pytest.mark.slow
+def test_a_premove_for_the_first_trick_is_offered_after_the_pass(visit, server):
+    table, people = seat_people(server)
+    people[0].move(table)
+    page = at_table(visit, people[0], table)
+    page.get_by_role("button", name="Premove").click()
+    expect(page.locator("#premoves legend")).to_have_text([re.compile("If clubs are led")])
+    page.locator("#premoves").get_by_role("radio").nth(1).check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("button", name="1 premove")).to_be_visible()
+    chosen = people[0].view(table)["premoves"]["C"]
+    expect(page.locator("[data-mark=next]")).to_have_attribute("data-key", chosen)
+
+
+@pytest.mark.slow
+def test_notices_are_offered_after_a_move_by_turn_until_they_are_declined(visit):
+    with Server(env={"HEARTS_PUSH_CONTACT": "mailto:operator@example.org"}) as server:
+        table, (ann, _) = seat_people(server, 2, "two", turn_seconds=86400)
+        page = at_table(visit, ann, table, url=server.url)
+        expect(page.locator("#banners")).to_be_empty()
+        move(page)
+        expect(page.get_by_role("link", name="Set up notices")).to_be_visible()
+        page.get_by_role("button", name="No", exact=True).click()
+        page.reload()
+        in_step(page, ann, table)
+        expect(page.locator("#banners")).to_be_empty()
+        page.close()
+
+
+@pytest.mark.slow
+def test_the_kitty_says_who_will_get_it(visit, server):
+    table, people = seat_people(server, 5, "five-kitty")
+    page = at_table(visit, people[0], table)
+    page.get_by_role("button", name="Kitty").click()
+    expect(page.locator("#toast")).to_contain_text("It goes to the winner of the last trick.")
+
+
+@pytest.mark.slow
+def test_a_hand_without_a_pass_says_so(visit, server):
+    table, people = seat_people(server, 2, {"preset": "two", "pass_cycle": [0, 1]})
+    page = at_table(visit, on_turn(people[0].view(table), people), table)
+    expect(page.locator("#detail")).to_have_text("There is no pass in this hand.")
+
+
+@pytest.mark.slow
+def test_a_player_who_cannot_follow_suit_is_told_so(visit, server):
+    # With one club in the deck, its holder leads it and the other player has none.
+    clubs = [f"{rank}C" for rank in "3456789TJQKA"]
+    rules = {"preset": "two", "remove": clubs, "pass_cycle": [0], "first_trick_points": True}
+    table, people = seat_people(server, 2, rules)
+    view = play(table, people, lambda view: bool(view["trick"]["cards"]))
+    page = at_table(visit, on_turn(view, people), table)
+    expect(page.locator("#detail")).to_have_text("You have no clubs, so you may play any card.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["two", "standard", "five-kitty", "cancel-8", "cancel-12"])
+def test_nothing_on_the_table_covers_anything_else(visit, server, preset):
+    table, people = seat_people(server, make_rules(preset).players, preset)
+    page = at_table(visit, people[0], table)
+    for size in [PHONE, {"width": 740, "height": 360}, DESKTOP]:
+        page.set_viewport_size(size)
+        assert page.evaluate(OVERLAPS) == []
 
 
 @pytest.mark.slow
@@ -217,12 +293,15 @@ def test_a_player_can_pause_hand_over_return_abandon_and_leave(visit, server):
     expect(other.locator("#banners")).to_contain_text("Player 0 paused the clock until")
     page.get_by_role("button", name="Resume").click()
     expect(other.locator("#banners")).to_be_empty()
-    step_away(page, "Let a bot play")
-    expect(other.locator("#ring")).to_contain_text("bot playing")
+    step_away(page, "Let a bot stand in")
+    expect(other.locator("#ring")).to_contain_text("stand-in")
     page.get_by_role("button", name="back").click()
-    expect(other.locator("#ring")).not_to_contain_text("bot playing")
-    other.on("dialog", lambda asking: asking.accept())
+    expect(other.locator("#ring")).not_to_contain_text("stand-in")
     step_away(other, "Leave the table")
+    assert_accessible(other)
+    other.get_by_role("button", name="Cancel").click()
+    other.get_by_role("button", name="Leave the table").click()
+    other.get_by_role("button", name="Leave", exact=True).click()
     expect(other.get_by_role("heading", level=1)).to_have_text("My games")
     cy.put(f"/tables/{table}/abandon", {"agrees": True})
     page.get_by_role("button", name="Agree").click()
@@ -234,10 +313,12 @@ def test_only_the_partner_is_told_of_a_wink(visit, server):
     table, people = seat_people(server, rules={"partners": True})
     play(table, people, lambda view: view["phase"] == "playing")
     winker, opponent, partner = (at_table(visit, person, table) for person in people[:3])
-    winker.on("dialog", lambda asking: asking.accept())
     winker.get_by_role("button", name="Wink").click()
+    winker.get_by_role("alertdialog").get_by_role("button", name="Wink").click()
     expect(partner.locator("#detail")).to_contain_text("Your partner Player 0 winked")
     expect(opponent.get_by_role("img", name="winked")).to_be_visible()
+    expect(partner.locator(".far .mark")).to_contain_text("shoot!")
+    expect(opponent.locator("#ring")).not_to_contain_text("shoot")
     assert "wink" not in opponent.locator("#spoken").text_content()
 
 
@@ -310,6 +391,7 @@ def test_a_trick_that_twins_cancel_is_shown_as_held(visit, server):
     page = at_table(visit, on_turn(view, people), table)
     expect(page.locator(".pile")).to_have_text("2 held")
     expect(page.locator("#detail")).to_contain_text("the next winner takes it too")
+    expect(page.locator(".pile .card")).to_have_attribute("data-card", view["held"][0])
 
 
 @pytest.mark.slow

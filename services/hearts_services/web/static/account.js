@@ -1,10 +1,11 @@
 import { address, api, send } from "./api.js";
+import { ask } from "./ask.js";
 import { drawCard } from "./cards.js";
 import { byId, el, fill, onSubmit, toast } from "./dom.js";
 import { deviceId } from "./push.js";
 import { linkBox } from "./sharing.js";
 
-const SIGNING_OUT = "Without a sign-in link or another device, you cannot get back to your games. Sign out?";
+const SIGNING_OUT = "Without a sign-in link or another device, you cannot get back to your games.";
 
 fill(byId("sample"), ["KC", "7D", "QS", "TH"].map((card) => drawCard(card)));
 
@@ -36,7 +37,7 @@ onSubmit(byId("sign-out"), async (_, button) => {
     await api("DELETE", `/me/other-tokens${device ? `?device=${device}` : ""}`);
     for (const stale of document.querySelectorAll("[id$=-shown], [value=DELETE]")) stale.setAttribute("hidden", "");
     toast("Every other device is signed out, and your link, code and email address are removed.");
-  } else if (confirm(SIGNING_OUT)) {
+  } else if (await ask("Sign out?", SIGNING_OUT, "Sign out here")) {
     if (device) await api("DELETE", `/me/notices/devices/${device}`);
     await send("DELETE", "/session");
     location.assign(address("/"));

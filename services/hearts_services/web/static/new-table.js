@@ -49,14 +49,16 @@ function askServer() {
   return send("POST", "/tables/new", { preset: field("preset").value, options, people: people() });
 }
 
-/** @param {Record<string, number>} estimate */
+/** The time that the game will take, and the same with its reasons. @param {Record<string, number>} estimate */
 function howLong({ hands, live_minutes: minutes, fewest_days: fewest, most_days: most }) {
   const length = `${field("hands").value === "none" ? "About " : ""}${plural(hands, "hand")}`;
-  if (isLive() || people() === 1) return `${length}: roughly ${span(60 * (minutes > 20 ? 5 * Math.round(minutes / 5) : minutes))} of play.`;
-  return (
-    `${length}: expect ${fewest} to ${most} days, if each of the ${people()} people looks in` +
-    ` ${form.dataset.looks} times a day. Planning your cards ahead gives the lower figure.`
-  );
+  if (isLive() || people() === 1) {
+    const time = minutes < 90 ? plural(minutes > 20 ? 5 * Math.round(minutes / 5) : minutes, "minute") : `${Math.round(minutes / 30) / 2} hours`;
+    return [`roughly ${time}`, `${length}: roughly ${time} of play.`];
+  }
+  const days = `${fewest} to ${most} days`;
+  const looks = `each of the ${people()} people looks in ${form.dataset.looks} times a day`;
+  return [days, `${length}: expect ${days}, if ${looks}. The lower figure is with premoves: choosing your next card before your turn.`];
 }
 
 async function preview() {
@@ -65,11 +67,13 @@ async function preview() {
   byId("auto-start").hidden = people() === 1;
   field("level").disabled = field("bots").value === "0";
   try {
-    const { explanation, estimate } = await askServer();
+    const { explanation, summary, estimate } = await askServer();
     if (mine !== asked) return;
+    const [time, reasons] = howLong(estimate);
     verdict.className = "small";
-    fill(verdict, el("strong", {}, explanation.title), `: ${explanation.summary} `, explanation.warnings.join(" "));
-    byId("estimate").textContent = howLong(estimate);
+    fill(verdict, el("strong", {}, explanation.title), `: ${summary} It takes ${time}. `, explanation.warnings.join(" "));
+    byId("estimate").textContent = reasons;
+    byId("full-game").textContent = `To ${explanation.rules.target} points`;
     fill(byId("sentences"), explanation.sections.map(section));
   } catch (error) {
     if (mine !== asked) return;
@@ -93,6 +97,11 @@ form.addEventListener("change", ({ target }) => {
   if (name === "partners") field("start").checked = !checked;
   if (name !== "name") preview();
 });
+
+// The browser cannot point at a faulty field that is folded away.
+form.addEventListener("invalid", ({ target }) => {
+  for (const fold of form.querySelectorAll("details")) fold.open ||= fold.contains(/** @type {Node} */ (target));
+}, true);
 
 onSubmit(form, async (fields) => {
   const { explanation } = await askServer();

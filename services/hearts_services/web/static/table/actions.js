@@ -1,6 +1,7 @@
 // The buttons under the hand: the move that is asked for, or what to do while waiting.
 
 import { address } from "../api.js";
+import { ask } from "../ask.js";
 import { cardName } from "../cards.js";
 import { byId, el } from "../dom.js";
 import { recall } from "../kept.js";
@@ -11,7 +12,7 @@ import { makeMove } from "./connection.js";
 import { chosenCards } from "./hand.js";
 import { skip } from "./playback.js";
 import { openSheet } from "./sheets.js";
-import { drawIfChanged, isMyTurn, opening, table } from "./state.js";
+import { drawIfChanged, isFarBehind, isMyTurn, opening, table } from "./state.js";
 import { listed, nameOf } from "./words.js";
 
 /** @typedef {{label: string, act: () => unknown, main?: boolean, off?: boolean, key?: string}} Action */
@@ -42,8 +43,8 @@ function moveActions() {
   if (table.sending) return [{ label: "Sending…", act: () => {}, main: true, off: true, key: "move" }];
   if (phase === "choosing_moon") {
     return [
-      { label: "Add to the others", act: () => send({ type: "moon", choice: "add" }), main: true },
-      { label: "Subtract from mine", act: () => send({ type: "moon", choice: "subtract" }), main: true },
+      { label: `Add ${opening.total} to the others`, act: () => send({ type: "moon", choice: "add" }), main: true },
+      { label: `Subtract ${opening.total} from mine`, act: () => send({ type: "moon", choice: "subtract" }), main: true },
     ];
   }
   const cards = chosenCards();
@@ -55,19 +56,19 @@ function moveActions() {
 
 /** @returns {Action[]} */
 function waitingActions() {
-  const { latest, queue, catchingUp } = table;
-  if (catchingUp || queue.length > 2 * latest.rules.players + 4) return [{ label: "Skip to now", act: skip }];
+  const { latest } = table;
+  if (isFarBehind()) return [{ label: "Skip to now", act: skip }];
   if (latest.prompt || latest.seat === null) return [];
   const awaited = latest.waiting_for.filter((seat) => !latest.seats[seat].bot);
   // Bots answer at once, so there is no wait to fill.
   const hasCompany = latest.seats.some((sitter, seat) => sitter.player && seat !== latest.seat);
   if (latest.status === "playing" && !hasCompany) return [];
-  const planned = Object.keys(latest.premoves).length;
-  const canPlan = latest.coming_trick && latest.phase === "playing" && latest.cards.length > 1;
+  const premoves = Object.keys(latest.premoves).length;
+  const canPremove = latest.coming_trick && latest.cards.length > 1;
   const others = otherTurns().length;
   const nudge = () => share(`${listed(awaited.map(nameOf))}, it is your turn at Hearts.`, opening.link);
   return [
-    ...(canPlan ? [{ label: planned ? `Planned: ${planned}` : "Plan ahead", act: () => openSheet("plan"), key: "plan" }] : []),
+    ...(canPremove ? [{ label: premoves ? plural(premoves, "premove") : "Premove", act: () => openSheet("premoves"), key: "premove" }] : []),
     ...(awaited.length ? [{ label: "Nudge", act: nudge }] : []),
     ...(others ? [{ label: `Next game (${others})`, act: goToNextGame, main: true }] : []),
   ];
@@ -79,9 +80,9 @@ export function confirmChoice() {
   send(phase === "playing" ? { type: "play", card: cards[0] } : { type: phase === "passing" ? "pass" : "discard", cards });
 }
 
-function wink() {
-  const meaning = "A wink tells your partner “let’s shoot the moon”. The others may spot it. You have one a hand. Wink?";
-  if (confirm(meaning)) makeMove({ type: "wink" });
+async function wink() {
+  const meaning = "It says “let’s shoot the moon”: take every penalty card between you. The others may spot it. You have one wink a hand.";
+  if (await ask("Wink at your partner?", meaning, "Wink")) makeMove({ type: "wink" });
 }
 
 /** @param {Record<string, unknown>} move */

@@ -2,13 +2,16 @@
 
 import { address } from "../api.js";
 import { byId, el } from "../dom.js";
+import { keep, recall } from "../kept.js";
 import { when } from "../time.js";
 import { change } from "./connection.js";
 import { dismissWarning, receiptButton } from "./receipts.js";
-import { drawIfChanged, now, table } from "./state.js";
+import { drawIfChanged, now, opening, redraw, table } from "./state.js";
 import { listed, nameOf } from "./words.js";
 
 /** @import { Child } from "../dom.js" */
+
+const DECLINED = "no-notices";
 
 /** @param {string} text @param {...Child} controls */
 const banner = (text, ...controls) => el("div", { class: "banner" }, el("p", {}, text), controls);
@@ -27,16 +30,18 @@ export function drawBanners() {
   const disputes = latest.open_disputes;
   const arbiter = latest.status === "waiting" && latest.arbiter;
   const pauser = latest.paused_by;
-  const mayResume = me && (pauser === null || pauser === latest.seat || !latest.seats[pauser].player);
+  const mayResume = me !== null && (pauser === null || pauser === latest.seat || !latest.seats[pauser].player);
+  // Asked once the player has moved, and has a wait ahead of them.
+  const offer = opening.offer_notices && !recall(DECLINED) && inPlay && !latest.prompt;
 
-  drawIfChanged(byId("banners"), [connected, shutOut, contradiction, paused, quitters, away, latest.stopped, disputes, arbiter], () => [
+  drawIfChanged(byId("banners"), [connected, shutOut, contradiction, paused, mayResume, quitters, away, latest.stopped, disputes, arbiter, offer], () => [
     shutOut && banner(shutOut, el("a", { class: "button", href: address("/") }, "My games")),
     !connected && !shutOut && banner("No connection. Trying again…"),
     contradiction && banner(contradiction, receiptButton("broken"), button("Dismiss", dismissWarning)),
     me && arbiter && banner(`${arbiter} is named as arbiter, if everyone agrees.`, toDisputes("See who has")),
     me && disputes.length > 0 && banner(disputes.length > 1 ? "Disputes are open." : "A dispute is open.", toDisputes("See it")),
     latest.stopped && banner("Everyone is away, so the game waits for someone to return."),
-    away && banner("A bot is playing for you.", button("I’m back", () => change("DELETE", "/stand-in"))),
+    away && banner("A bot is standing in for you.", button("I’m back", () => change("DELETE", "/stand-in"))),
     paused &&
       banner(
         `${pauser === null ? "Someone" : nameOf(pauser)} paused the clock until ${when(paused)}.`,
@@ -47,5 +52,11 @@ export function drawBanners() {
         `${listed(quitters)} would abandon this game.`,
         me && button(me.would_abandon ? "Play on" : "Agree", () => change("PUT", "/abandon", { agrees: !me.would_abandon })),
       ),
+    offer && banner("Be told when it is your turn?", el("a", { class: "button", href: address("/notices") }, "Set up notices"), button("No", declineNotices)),
   ]);
+}
+
+function declineNotices() {
+  keep(DECLINED, true);
+  redraw();
 }

@@ -4,13 +4,15 @@ import { drawCard } from "../cards.js";
 import { byId, el } from "../dom.js";
 import { confirmChoice } from "./actions.js";
 import { dismissResult, speak } from "./playback.js";
-import { sorted, without } from "./scene.js";
+import { sorted, suitOf, without } from "./scene.js";
 import { drawIfChanged, isMyTurn, redraw, table } from "./state.js";
 import { jokerInWords } from "./words.js";
 
 // Of each card's width, at least this much is there to tap.
-const LEAST_SHOWN = 0.56;
+const LEAST_SHOWN = { usual: 0.56, large: 0.46 };
 const BEST_SHOWN = 0.7;
+/** What a card may be marked with, and how that is spoken. */
+const MARKS = { new: "just received", kitty: "from the kitty", next: "a premove" };
 
 const hand = byId("hand");
 const myCards = () => sorted(table.scene.cards, table.scene);
@@ -31,23 +33,18 @@ export function drawHand() {
   hand.hidden = latest.seat === null || scene.phase === "finished";
   mostCards = Math.max(mostCards, cards.length + (scene.phase === "passing" ? scene.passed.length : 0));
   const width = parseFloat(getComputedStyle(hand).fontSize);
-  const rowsFor = (/** @type {number} */ count, /** @type {number} */ shown) =>
-    Math.ceil(count / Math.max(1, Math.floor((hand.clientWidth - width) / (width * shown)) + 1));
+  const fitting = (/** @type {number} */ shown) => Math.max(1, Math.floor((hand.clientWidth - width) / (width * shown)) + 1);
+  const most = fitting(LEAST_SHOWN["largeCards" in document.documentElement.dataset ? "large" : "usual"]);
   // Its height holds as cards go, so that the table above stays still.
-  const mostRows = Math.max(1, rowsFor(mostCards, LEAST_SHOWN));
-  const rows = Math.min(mostRows, rowsFor(cards.length, BEST_SHOWN));
+  const mostRows = Math.max(1, Math.ceil(mostCards / most));
+  const rows = Math.min(mostRows, Math.ceil(cards.length / fitting(BEST_SHOWN)));
   hand.style.setProperty("--rows", String(mostRows));
 
-  const fresh = scene.phase === "discarding" ? scene.kitty : scene.tricks.length ? [] : scene.received;
-  drawIfChanged(hand, [cards, rows, fresh], () => {
-    let unmarked = fresh;
-    const all = cards.map((card, place) => {
-      const mark = unmarked.includes(card) && (scene.phase === "discarding" ? "kitty" : "new");
-      unmarked = without(unmarked, [card]);
-      return cardButton(card, place, mark);
-    });
-    const each = Math.ceil(cards.length / rows);
-    return Array.from({ length: rows }, (_, row) => el("div", { class: "fanned" }, all.slice(row * each, (row + 1) * each)));
+  const ends = rowEnds(cards.map((card) => suitOf(card, scene)), rows, most);
+  const marks = marksOf(cards);
+  drawIfChanged(hand, [cards, ends, marks], () => {
+    const all = cards.map((card, place) => cardButton(card, place, marks[place]));
+    return ends.map((end, row) => el("div", { class: "fanned" }, all.slice(ends[row - 1], end)));
   });
 
   const all = buttons();
@@ -65,6 +62,35 @@ export function drawHand() {
   if (isNewQuestion && choosing && byKeyboard && isFree) all.find((button) => button.matches(".legal"))?.focus();
 }
 
+/**
+ * Where each row ends: between two suits if the rows can hold that, and else evenly.
+ * @param {(string | undefined)[]} suits @param {number} rows @param {number} most in one row
+ */
+function rowEnds(suits, rows, most) {
+  const ends = [];
+  for (let start = 0, left = rows; left > 0; left--) {
+    const even = start + Math.ceil((suits.length - start) / left);
+    const fits = (/** @type {number} */ end) => end > start && end - start <= most && end < suits.length && suits.length - end <= most * (left - 1);
+    start = [0, -1, 1, -2, 2].map((shift) => even + shift).find((end) => fits(end) && suits[end - 1] !== suits[end]) ?? even;
+    ends.push(start);
+  }
+  return ends;
+}
+
+/** Of twins, only as many are marked as were received. @param {string[]} cards @returns {(keyof MARKS | false)[]} */
+function marksOf(cards) {
+  const { scene, latest } = table;
+  const isKitty = scene.phase === "discarding";
+  let fresh = isKitty ? scene.kitty : scene.tricks.length ? [] : scene.received;
+  const premoves = latest.prompt ? [] : Object.values(latest.premoves);
+  return cards.map((card, place) => {
+    const isFresh = fresh.includes(card);
+    fresh = without(fresh, [card]);
+    if (premoves.includes(card) && cards.indexOf(card) === place) return "next";
+    return isFresh && (isKitty ? "kitty" : "new");
+  });
+}
+
 /** Raised cards answer one question about one hand of cards. @param {string[]} cards */
 function noteQuestion(cards) {
   const { latest } = table;
@@ -77,10 +103,10 @@ function noteQuestion(cards) {
   return true;
 }
 
-/** @param {string} card @param {number} place @param {string | false} mark */
+/** @param {string} card @param {number} place @param {keyof MARKS | false} mark */
 function cardButton(card, place, mark) {
   const face = drawCard(card, table.scene.rules.stands_for);
-  const label = `${face.getAttribute("aria-label")}${mark ? (mark === "new" ? ", just received" : ", from the kitty") : ""}`;
+  const label = `${face.getAttribute("aria-label")}${mark ? `, ${MARKS[mark]}` : ""}`;
   const onclick = (/** @type {MouseEvent} */ event) => choose(card, place, event);
   return el("button", { "data-key": card, "data-mark": mark, "aria-label": label, onclick }, face);
 }

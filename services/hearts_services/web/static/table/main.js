@@ -5,10 +5,11 @@ import { onTurns } from "../turns.js";
 import { drawActions } from "./actions.js";
 import { drawBanners } from "./banners.js";
 import { refreshView, stayConnected } from "./connection.js";
+import { drawFacts } from "./facts.js";
 import { drawHand } from "./hand.js";
 import { drawMenu } from "./menu.js";
 import { drawScores, drawStory, drawTricks } from "./past.js";
-import { drawPlan } from "./plan.js";
+import { drawPremoves } from "./premoves.js";
 import { drawResult } from "./result.js";
 import { drawRing } from "./ring.js";
 import { drawSheets, onSheets } from "./sheets.js";
@@ -25,14 +26,14 @@ function drawRoom() {
     byId("room").classList.toggle("seating", isWaiting);
     // The last event on show, once the page has caught up.
     byId("room").dataset.version = isInStep() ? String(table.scene.version) : "";
-    for (const draw of isWaiting ? [drawWaiting] : [drawRing, drawHand, drawActions, drawResult]) draw();
+    for (const draw of isWaiting ? [drawWaiting] : [drawFacts, drawRing, drawHand, drawActions, drawResult]) draw();
     drawStatus();
   }
   drawBanners();
   drawSheets();
 }
 
-onSheets({ scores: drawScores, tricks: drawTricks, story: drawStory, plan: drawPlan, menu: drawMenu, talk: drawTalk });
+onSheets({ scores: drawScores, tricks: drawTricks, story: drawStory, premoves: drawPremoves, menu: drawMenu, talk: drawTalk });
 onRedraw(drawRoom);
 onTurns(drawRoom);
 document.addEventListener("change", drawRoom);

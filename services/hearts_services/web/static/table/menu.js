@@ -1,11 +1,12 @@
 // The table's menu: its other pages, its links, and ways to step away.
 
 import { address } from "../api.js";
+import { ask } from "../ask.js";
 import { byId, el } from "../dom.js";
 import { linkBox } from "../sharing.js";
 import { span } from "../time.js";
 import { change } from "./connection.js";
-import { soleCardOption } from "./plan.js";
+import { soleCardOption } from "./premoves.js";
 import { receiptButton } from "./receipts.js";
 import { closeSheets } from "./sheets.js";
 import { drawIfChanged, here, opening, table } from "./state.js";
@@ -30,7 +31,6 @@ export function drawMenu() {
       ],
       me && link("/notices", "Notices when it is your turn"),
     ),
-    me && inPlay && soleCardOption(),
     me && (inPlay || view.status === "waiting") && section("Step away", stepAway(inPlay)),
     view.spectator !== null &&
       section("Let someone watch", [
@@ -44,6 +44,7 @@ export function drawMenu() {
       receipt,
       receiptButton("broken"),
     ]),
+    me && inPlay && soleCardOption(),
   ]);
 }
 
@@ -59,16 +60,22 @@ function stepAway(inPlay) {
   const isAlone = view.seats.filter((sitter) => sitter.player).length === 1;
   /** @param {Parameters<typeof change>} request */
   const act = async (...request) => (await change(...request)) && closeSheets();
-  const length = el("select", { class: "grow", "aria-label": "Length of the pause" }, PAUSES.map((value) => el("option", { value }, span(value))));
+  // A pause shorter than a turn would be of little use.
+  const usual = PAUSES.find((seconds) => seconds >= (view.turn_seconds ?? 86400));
+  const lengths = PAUSES.map((value) => el("option", { value, selected: value === usual }, span(value)));
+  const length = el("select", { class: "grow", "aria-label": "Length of the pause" }, lengths);
   const pause = () => act("PUT", "/pause", { seconds: Number(length.value) });
-  const abandon = () => (!isAlone || confirm("End this game, with no winner?")) && act("PUT", "/abandon", { agrees: true });
+  const abandon = async () => {
+    const sure = !isAlone || (await ask("Abandon this game?", "It ends now, with no winner.", "Abandon"));
+    if (sure) act("PUT", "/abandon", { agrees: true });
+  };
   const leave = async () => {
-    const sure = !inPlay || confirm("A bot will take your seat for good. Leave this game?");
+    const sure = !inPlay || (await ask("Leave this game?", "A bot will take your seat for good.", "Leave"));
     if (sure && (await change("POST", "/leave"))) location.assign(address("/"));
   };
   return [
     inPlay && !view.paused_until && el("div", { class: "row" }, length, el("button", { onclick: pause }, "Pause the table")),
-    inPlay && !me.bot && el("button", { onclick: () => act("PUT", "/stand-in", { bot: "medium" }) }, "Let a bot play until I am back"),
+    inPlay && !me.bot && el("button", { onclick: () => act("PUT", "/stand-in", { bot: "medium" }) }, "Let a bot stand in for me"),
     inPlay && !me.would_abandon && el("button", { onclick: abandon }, isAlone ? "Abandon the game" : "Offer to abandon the game"),
     el("button", { class: "danger", onclick: leave }, "Leave the table"),
   ];

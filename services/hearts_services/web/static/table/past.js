@@ -5,7 +5,7 @@ import { drawCard } from "../cards.js";
 import { byId, el, fill, messageOf } from "../dom.js";
 import { when } from "../time.js";
 import { drawIfChanged, here, table } from "./state.js";
-import { nameOf, signed } from "./words.js";
+import { figure, nameOf, signed } from "./words.js";
 
 /** @import { Trick } from "./shapes.js" */
 /** @typedef {{hand: number, last: number, score: number[], shooter: number | null}} Line */
@@ -33,7 +33,7 @@ function scoreSheet({ lines, remedies, totals }) {
   const row = (head, cells) => el("tr", {}, el("th", { scope: "row" }, head), cells.map((cell) => el("td", { class: "number" }, cell)));
   const hands = lines.map(({ hand, last, score, shooter }) => ({
     seq: last,
-    row: row(link(`/hands/${hand}`, `Hand ${hand}`), score.map((points, seat) => (seat === shooter ? `☾ ${points}` : String(points)))),
+    row: row(link(`/hands/${hand}`, `Hand ${hand}`), score.map((points, seat) => (seat === shooter ? `☾ ${figure(points)}` : figure(points)))),
   }));
   const mended = remedies.map(({ seq, hand, kind, points }) => ({
     seq,
@@ -45,12 +45,12 @@ function scoreSheet({ lines, remedies, totals }) {
     {},
     el("thead", {}, el("tr", {}, el("td"), names)),
     el("tbody", {}, [...hands, ...mended].sort((one, other) => one.seq - other.seq).map(({ row }) => row)),
-    el("tfoot", {}, row("Total", totals.map(String))),
+    el("tfoot", {}, row("Total", totals.map(figure))),
   );
   const end = rules.hands ? `after hand ${rules.hands}` : `when someone reaches ${rules.target}`;
   const moon = lines.some(({ shooter }) => shooter !== null) ? " ☾ marks a moon." : "";
   return [
-    el("div", { class: "scroll sheet", tabindex: 0, role: "group", "aria-label": "Score sheet" }, sheet),
+    el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Score sheet" }, sheet),
     el("p", { class: "muted small" }, `The game ends ${end}, and the lowest score wins.${moon}`),
     lines.length > 0 && el("a", { class: "button", href: address(here("/replay")) }, "Replays, chart and exports"),
   ];
@@ -80,7 +80,7 @@ function trickSection(trick, number) {
     return el(
       "li",
       { class: cancelled ? "cancelled" : seat === trick.winner && "winner" },
-      el("div", { class: "slot" }, drawCard(card, rules.stands_for), cancelled && el("span", { class: "tag" }, "cancelled")),
+      el("div", { class: "slot" }, drawCard(card, rules.stands_for), cancelled && el("span", { class: "tag struck" }, "cancelled")),
       el("bdi", {}, nameOf(seat)),
     );
   });

@@ -4,7 +4,7 @@ import { byId, el } from "../dom.js";
 import { keep, recall } from "../kept.js";
 import { sweepTrick } from "./ring.js";
 import { after, movesPlayOn } from "./scene.js";
-import { now, opening, redraw, table } from "./state.js";
+import { isFarBehind, now, opening, redraw, table } from "./state.js";
 import { tell } from "./words.js";
 
 /** @import { Happening } from "./shapes.js" */
@@ -117,8 +117,7 @@ function pause(usual) {
   const { deadline, prompt, rules } = table.latest;
   // The show must never cost a player their turn.
   if (prompt && deadline && Date.parse(deadline) - now() < 30_000) return Math.min(usual / 5, 2000 / (table.queue.length + 1));
-  const hurried = table.catchingUp || table.queue.length > 2 * rules.players + 4;
-  return usual * (recall("quick") ? 0.3 : 1) * (hurried || rules.players > 7 ? 0.6 : 1);
+  return usual * (recall("quick") ? 0.3 : 1) * (isFarBehind() || rules.players > 7 ? 0.6 : 1);
 }
 
 /** @param {number} milliseconds */

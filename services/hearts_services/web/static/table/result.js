@@ -6,7 +6,7 @@ import { byId, el, onSubmit } from "../dom.js";
 import { joinTable } from "../seating.js";
 import { dismissResult } from "./playback.js";
 import { drawIfChanged, here, table } from "./state.js";
-import { listed, nameOf, signed } from "./words.js";
+import { figure, listed, nameOf, signed } from "./words.js";
 
 export function drawResult() {
   const { scene, result, rematch } = table;
@@ -23,6 +23,7 @@ export function drawResult() {
       el("h2", {}, isOver ? verdict() : `Hand ${result?.hand} is over`),
       moons(),
       standings(isOver),
+      isOver && rematch && el("p", { class: "note" }, el("bdi", {}, rematch.host), " has set up a rematch."),
       el("div", { class: "row" }, scene.hand > 0 && replay, next),
     ];
   });
@@ -30,7 +31,8 @@ export function drawResult() {
 
 function verdict() {
   const { status, winners } = table.scene;
-  return status === "abandoned" ? "The game was abandoned" : `${listed(winners.map(nameOf))} won`;
+  if (status === "abandoned") return "The game was abandoned";
+  return winners.length > 3 ? `${winners.length} players share the win` : `${listed(winners.map(nameOf))} won`;
 }
 
 function moons() {
@@ -49,7 +51,7 @@ function standings(isOver) {
       { class: [seat === scene.seat && "me", isOver && scene.winners.includes(seat) && "won"].filter(Boolean).join(" ") },
       el("bdi", { class: "grow" }, nameOf(seat)),
       result && el("span", { class: "muted" }, signed(result.score[seat]), el("span", { class: "unseen" }, " this hand, total")),
-      el("b", {}, String(scene.scores[seat]).replace("-", "−")),
+      el("b", {}, figure(scene.scores[seat])),
     );
   return el("ol", { class: "plain standings" }, seats.map(row));
 }

@@ -99,6 +99,11 @@ export function suitOf(card, view) {
   return "CDHS".includes(card[1]) ? card[1] : view.rules.stands_for[card]?.[1];
 }
 
+/** That of the first card on the table that has one. @param {View} view */
+export function suitLed(view) {
+  return view.trick?.cards.map((card) => suitOf(card, view)).find(Boolean);
+}
+
 /** Black and red in turn, each from low to high; then blank jokers. @param {string[]} cards @param {View} view */
 export function sorted(cards, view) {
   const place = (/** @type {string} */ card) =>

@@ -7,7 +7,8 @@
  * @property {number | null} hands
  * @property {boolean} partners
  * @property {boolean} must_break_hearts
- * @property {string} kitty
+ * @property {number[]} pass_cycle
+ * @property {string} opening
  * @property {string} trumps
  * @property {string} blank_jokers
  * @property {Record<string, string>} stands_for

@@ -5,7 +5,8 @@ import { byId, fill } from "../dom.js";
 /** @import { Happening, View } from "./shapes.js" */
 /** @import { Child } from "../dom.js" */
 
-/** @type {{view: View, link: string, now: number, after: number, scores: number[]}} */
+/** What the page was sent with: see `Opening` in table.py.
+ * @type {{view: View, link: string, now: number, after: number, scores: number[], total: number, kitty_goes_to: string, offer_notices: boolean}} */
 export const opening = JSON.parse(byId("room").dataset.opening ?? "");
 const clockError = opening.now * 1000 - Date.now();
 const spectator = new URLSearchParams(location.search).get("spectator");
@@ -44,6 +45,8 @@ export const table = {
 /** The server's time, since a phone's clock may be wrong. */
 export const now = () => Date.now() + clockError;
 export const isInStep = () => table.scene === table.latest;
+/** More than two tricks are still to be shown. */
+export const isFarBehind = () => table.catchingUp || table.queue.length > 2 * table.latest.rules.players + 4;
 export const isMyTurn = () => table.scene.prompt !== null && table.scene.prompt === table.latest.prompt;
 
 /** A path under this table, for the API and for pages alike. @param {string} rest @param {Record<string, unknown>} [query] */
@@ -56,9 +59,9 @@ export function here(rest, query = {}) {
 /** @type {(() => void)[]} */
 const drawers = [];
 
-/** @param {...() => void} some */
-export function onRedraw(...some) {
-  drawers.push(...some);
+/** @param {() => void} draw */
+export function onRedraw(draw) {
+  drawers.push(draw);
 }
 
 export function redraw() {

@@ -1,11 +1,11 @@
-// What is going on, in words: the heading, the facts of the hand, whose turn it is, and the clock.
+// What is going on, in words: the heading, whose turn it is, and the clock.
 
-import { drawSuit, SUIT_NAMES } from "../cards.js";
-import { byId, el, toast } from "../dom.js";
+import { SUIT_NAMES } from "../cards.js";
+import { byId } from "../dom.js";
 import { plural, span } from "../time.js";
-import { openSheet } from "./sheets.js";
-import { drawIfChanged, isInStep, isMyTurn, now, table } from "./state.js";
-import { cardsInWords, nameOf, namesOf, twinsInWords } from "./words.js";
+import { suitLed, suitOf } from "./scene.js";
+import { drawIfChanged, isInStep, isMyTurn, now, opening, table } from "./state.js";
+import { nameOf, namesOf, twinsInWords } from "./words.js";
 
 const title = byId("heading").textContent;
 
@@ -23,7 +23,6 @@ export function drawStatus() {
   write("headline", headline());
   write("detail", table.tip || detail());
   byId("playing").classList.toggle("my-turn", isMyTurn());
-  drawFacts();
   drawClock();
 }
 
@@ -50,50 +49,11 @@ function detail() {
   if (!isMyTurn()) return twins || note.text;
   if (scene.phase === "passing") return "You see what you get once everyone has passed.";
   if (scene.phase === "discarding") return "You picked up the kitty. Put as many back, face down. Any points in them are yours.";
-  if (scene.phase === "choosing_moon") {
-    return "You took every penalty card. Add their points to everyone else’s score, or subtract them from your own.";
-  }
-  const reason = Object.values(scene.barred)[0];
-  return twins || (note.explains || !scene.trick?.cards.length ? note.text || reason : reason || note.text) || "";
-}
-
-function drawFacts() {
-  const { scene, latest } = table;
-  const { rules, trump, hearts_broken: broken, kitty, kitty_taker: taker } = scene;
-  const isOn = scene.phase !== "finished";
-  const kittyIs = kitty.length ? `It held ${cardsInWords(kitty)}.` : "Any points in it count for whoever takes it.";
-  /** Its suit, its label, and what it means. @type {([string | null, string, string] | false)[]} */
-  const facts = [
-    rules.must_break_hearts && [
-      "H",
-      broken ? "Broken" : "Unbroken",
-      broken ? "Hearts are broken, so they may be led." : "Hearts may not be led until they are broken, as when someone throws one away.",
-    ],
-    rules.trumps !== "none" && [
-      trump,
-      trump ? "Trumps" : "No trumps",
-      trump ? `Trumps are ${SUIT_NAMES[trump]}: they beat every other suit.` : "No suit is trumps in this hand.",
-    ],
-    latest.kitty_size > 0 && [
-      null,
-      taker === null ? "Kitty" : `Kitty: ${nameOf(taker)}`,
-      `The kitty is the ${plural(latest.kitty_size, "card")} left over from the deal. ${kittyIs}`,
-    ],
-  ];
-  drawIfChanged(byId("facts"), [isOn, facts, scene.tricks.length > 0], () =>
-    isOn
-      ? [
-          ...facts.map((fact) => fact && factButton(...fact)),
-          el("button", { class: "last", disabled: !scene.tricks.length, onclick: () => openSheet("tricks") }, "Last trick"),
-        ]
-      : [],
-  );
-}
-
-/** @param {string | null} suit @param {string} label @param {string} meaning */
-function factButton(suit, label, meaning) {
-  const onclick = () => toast(meaning);
-  return el("button", { class: label === "Broken" && "broken", title: meaning, onclick }, suit && drawSuit(suit), el("span", {}, label));
+  if (scene.phase === "choosing_moon") return `You took every penalty card, so choose how their ${opening.total} points score. The lowest score wins.`;
+  const led = suitLed(scene);
+  const isVoid = led && !scene.cards.some((card) => suitOf(card, scene) === led);
+  const hint = Object.values(scene.barred)[0] ?? (isVoid ? `You have no ${SUIT_NAMES[led]}, so you may play any card.` : "");
+  return twins || (note.explains || !led ? note.text || hint : hint || note.text);
 }
 
 export function drawClock() {

@@ -43,8 +43,8 @@ function seatRow(seat, isHost) {
       "data-key": `seat ${seat}`,
       onchange: () => (chooser.value ? change("PUT", `/seats/${seat}`, { bot: chooser.value }) : change("DELETE", `/seats/${seat}`)),
     },
-    el("option", { value: "" }, "A person"),
-    LEVELS.map((level) => el("option", { value: level, selected: level === bot }, `Bot: ${level}`)),
+    el("option", { value: "" }, "Empty seat"),
+    LEVELS.map((level) => el("option", { value: level, selected: level === bot }, `${level[0].toUpperCase()}${level.slice(1)} bot`)),
   );
   const above = (seat + view.seats.length - 1) % view.seats.length;
   const move = { class: "quiet", "aria-label": `Move seat ${seat + 1} up`, "data-key": `up ${seat}` };
@@ -56,10 +56,10 @@ function seatRow(seat, isHost) {
     el(
       "span",
       { class: "grow" },
-      el("bdi", { class: !name && "muted" }, !name ? "Empty" : player || !isHost ? name : nameOf(seat)),
-      about.length > 0 && el("span", { class: "muted small" }, ` (${about.join(", ")})`),
+      isHost && !player ? chooser : el("bdi", { class: !name && "muted" }, name ?? "Empty"),
+      about.length > 0 && el("small", { class: "muted" }, about.join(", ")),
     ),
-    isHost && (player ? seat !== view.seat && el("button", remove, "Remove") : chooser),
+    isHost && player && seat !== view.seat && el("button", remove, "Remove"),
     isHost && el("button", { ...move, onclick: () => change("POST", "/swap", { seats: [seat, above] }) }, "↑"),
   );
 }

@@ -2,8 +2,7 @@
 
 import { cardName, SUIT_NAMES } from "../cards.js";
 import { plural, when } from "../time.js";
-import { cardOf } from "./scene.js";
-import { table } from "./state.js";
+import { opening, table } from "./state.js";
 
 /** @import { Happening, View } from "./shapes.js" */
 
@@ -14,7 +13,9 @@ export const listed = (items) => LIST.format(items);
 /** @param {string[]} cards */
 export const cardsInWords = (cards) => listed(cards.map((card) => `the ${cardName(card)}`));
 /** @param {number} points */
-export const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));
+export const figure = (points) => String(points).replace("-", "−");
+/** @param {number} points */
+export const signed = (points) => (points > 0 ? `+${points}` : figure(points));
 
 /** As the start of a sentence. @param {number} seat */
 export function nameOf(seat) {
@@ -43,9 +44,15 @@ export function jokerInWords(card, { rules }) {
 }
 
 /** Why some cards of the trick are struck out. @param {View} scene */
-export function twinsInWords({ trick, rules }) {
-  const cards = (trick?.cancelled ?? []).map((seat) => cardOf(trick, seat, rules.players) ?? "");
-  return cards.length ? "Twin cards cancel: neither can win, but they still score." : "";
+export function twinsInWords({ trick }) {
+  return trick?.cancelled.length ? "Twin cards cancel: neither can win, but they still score." : "";
+}
+
+/** @param {View} scene */
+export function kittyInWords({ kitty, kitty_size: size, kitty_taker: taker }) {
+  const fate = taker === null ? `It goes to ${opening.kitty_goes_to}` : `${nameOf(taker)} took it`;
+  const held = kitty.length ? ` It held ${cardsInWords(kitty)}.` : "";
+  return `The kitty is the ${plural(size, "card")} left over from the deal. ${fate}. Its cards score like any others.${held}`;
 }
 
 /**
@@ -64,8 +71,12 @@ export function tell(event, scene) {
       return { text: `${late}${who} passed${event.cards ? ` ${cardsInWords(event.cards)}` : ""}.`, quiet: !late };
     case "PassesExchanged":
       return { text: event.received ? `You received ${cardsInWords(event.received)}.` : "The passes were exchanged." };
+    case "LeadGiven": {
+      const wasSkipped = scene.seat !== null && !scene.received.length && !scene.tricks.length && scene.rules.pass_cycle.some(Boolean);
+      return wasSkipped ? { text: "There is no pass in this hand.", explains: true } : null;
+    }
     case "CardPlayed": {
-      const how = { premove: ", as planned", forced: ", your only legal card" }[String(event.why)] ?? "";
+      const how = { premove: ", your premove", forced: ", your sole legal card" }[String(event.why)] ?? "";
       const joker = jokerInWords(event.card, scene);
       const text = `${late}${who} played the ${cardName(event.card)}${how}. ${joker}`.trim();
       return { text, quiet: !(late || how || joker), explains: Boolean(joker) };
@@ -114,7 +125,7 @@ function aboutTheTable(event, who, whom) {
   const until = event.until ? when(new Date(event.until * 1000).toISOString()) : "";
   return {
     BotSeated: table.scene.hand ? "A player left, and a bot has the seat." : "",
-    BotStoodIn: `A bot now plays for ${whom}${event.reason === "missed" ? ", after several missed turns" : ""}.`,
+    BotStoodIn: `A bot now stands in for ${whom}${event.reason === "missed" ? ", after several missed turns" : ""}.`,
     SeatReclaimed: `${who} came back.`,
     Paused: `${who} paused the clock until ${until}.`,
     Resumed: `${who} ended the pause.`,
