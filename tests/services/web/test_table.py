@@ -228,6 +228,30 @@ def test_notices_are_offered_after_a_move_by_turn_until_they_are_declined(visit)
 
 
 @pytest.mark.slow
+def test_a_phone_shows_every_total_of_a_large_table(visit, server):
+    table, people = seat_people(server, 12, "cancel-12")
+    view = play(table, people, lambda view: view["hand"] == 2)
+    page = at_table(visit, people[0], table)
+    page.get_by_role("button", name="Scores").click()
+    expect(page.locator("#score-sheet b")).to_have_text(list(map(str, view["scores"])))
+    expect(page.locator("#score-sheet b").last).to_be_in_viewport()
+    assert_accessible(page)
+
+
+@pytest.mark.slow
+def test_a_phone_has_room_for_every_button_of_someone_who_waits(visit, server):
+    table, people = seat_people(server, rules={"partners": True})
+    leader = on_turn(play(table, people, lambda view: view["phase"] == "playing"), people)
+    leader.post("/tables", {"rules": "two", "bots": ["easy"]})
+    eventually(lambda: len(leader.turns()) == 2)
+    leader.move(table)
+    buttons = at_table(visit, leader, table).locator("#actions button")
+    expect(buttons).to_have_text(["Premove", "Nudge", "Next game", "Wink"])
+    for button in buttons.all():
+        expect(button).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.slow
 def test_the_kitty_says_who_will_get_it(visit, server):
     table, people = seat_people(server, 5, "five-kitty")
     page = at_table(visit, people[0], table)
@@ -305,6 +329,7 @@ def test_a_player_can_pause_hand_over_return_abandon_and_leave(visit, server):
     expect(other.get_by_role("heading", level=1)).to_have_text("My games")
     cy.put(f"/tables/{table}/abandon", {"agrees": True})
     page.get_by_role("button", name="Agree").click()
+    page.get_by_role("button", name="Abandon", exact=True).click()
     expect(page.locator("#result h2")).to_have_text("The game was abandoned")
 
 

@@ -64,13 +64,12 @@ function waitingActions() {
   const hasCompany = latest.seats.some((sitter, seat) => sitter.player && seat !== latest.seat);
   if (latest.status === "playing" && !hasCompany) return [];
   const premoves = Object.keys(latest.premoves).length;
-  const canPremove = latest.coming_trick && latest.cards.length > 1;
-  const others = otherTurns().length;
+  const canPremove = latest.coming_trick && latest.cards.length > 1 && !latest.seats[latest.seat].bot;
   const nudge = () => share(`${listed(awaited.map(nameOf))}, it is your turn at Hearts.`, opening.link);
   return [
     ...(canPremove ? [{ label: premoves ? plural(premoves, "premove") : "Premove", act: () => openSheet("premoves"), key: "premove" }] : []),
     ...(awaited.length ? [{ label: "Nudge", act: nudge }] : []),
-    ...(others ? [{ label: `Next game (${others})`, act: goToNextGame, main: true }] : []),
+    ...(otherTurns().length ? [{ label: "Next game", act: goToNextGame, main: true }] : []),
   ];
 }
 

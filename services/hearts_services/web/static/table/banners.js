@@ -5,6 +5,7 @@ import { byId, el } from "../dom.js";
 import { keep, recall } from "../kept.js";
 import { when } from "../time.js";
 import { change } from "./connection.js";
+import { agreeToAbandon } from "./menu.js";
 import { dismissWarning, receiptButton } from "./receipts.js";
 import { drawIfChanged, now, opening, redraw, table } from "./state.js";
 import { listed, nameOf } from "./words.js";
@@ -50,7 +51,7 @@ export function drawBanners() {
     quitters.length > 0 &&
       banner(
         `${listed(quitters)} would abandon this game.`,
-        me && button(me.would_abandon ? "Play on" : "Agree", () => change("PUT", "/abandon", { agrees: !me.would_abandon })),
+        me && (me.would_abandon ? button("Play on", () => change("PUT", "/abandon", { agrees: false })) : button("Agree", agreeToAbandon)),
       ),
     offer && banner("Be told when it is your turn?", el("a", { class: "button", href: address("/notices") }, "Set up notices"), button("No", declineNotices)),
   ]);

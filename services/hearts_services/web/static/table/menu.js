@@ -38,7 +38,7 @@ export function drawMenu() {
         linkBox("Spectator link", `${opening.link}?spectator=${view.spectator}`, "Watch our game of Hearts."),
         el("button", { onclick: () => change("POST", "/spectator") }, "Replace the link, and stop the old one"),
       ]),
-    section("Proof", [
+    section("Signed log and receipt", [
       el("p", { class: "muted small" }, "With these, ", el("code", {}, "hearts verify"), " checks the deals, the play, and that history has not changed."),
       el("a", { class: "button", href: address(`/api/v1${here("/log")}`), download: `log-${view.id}.json` }, "Download the signed log"),
       receipt,
@@ -46,6 +46,11 @@ export function drawMenu() {
     ]),
     me && inPlay && soleCardOption(),
   ]);
+}
+
+export async function agreeToAbandon() {
+  const sure = await ask("Abandon this game?", "It ends with no winner, as soon as every person has agreed.", "Abandon");
+  return sure && change("PUT", "/abandon", { agrees: true });
 }
 
 /** @param {string} heading @param {import("../dom.js").Child[]} parts */
@@ -65,10 +70,7 @@ function stepAway(inPlay) {
   const lengths = PAUSES.map((value) => el("option", { value, selected: value === usual }, span(value)));
   const length = el("select", { class: "grow", "aria-label": "Length of the pause" }, lengths);
   const pause = () => act("PUT", "/pause", { seconds: Number(length.value) });
-  const abandon = async () => {
-    const sure = !isAlone || (await ask("Abandon this game?", "It ends now, with no winner.", "Abandon"));
-    if (sure) act("PUT", "/abandon", { agrees: true });
-  };
+  const abandon = async () => (await agreeToAbandon()) && closeSheets();
   const leave = async () => {
     const sure = !inPlay || (await ask("Leave this game?", "A bot will take your seat for good.", "Leave"));
     if (sure && (await change("POST", "/leave"))) location.assign(address("/"));

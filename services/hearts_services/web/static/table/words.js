@@ -52,7 +52,7 @@ export function twinsInWords({ trick }) {
 export function kittyInWords({ kitty, kitty_size: size, kitty_taker: taker }) {
   const fate = taker === null ? `It goes to ${opening.kitty_goes_to}` : `${nameOf(taker)} took it`;
   const held = kitty.length ? ` It held ${cardsInWords(kitty)}.` : "";
-  return `The kitty is the ${plural(size, "card")} left over from the deal. ${fate}. Its cards score like any others.${held}`;
+  return `The kitty is the ${plural(size, "card")} left over from the deal. ${fate}. Any points in it count as usual.${held}`;
 }
 
 /**
