@@ -77,7 +77,7 @@ async def test_old_sign_ins_talk_notes_and_disputes_are_still_there(old, expecte
     assert [said.text for said in await old.talk.messages(table)] == ["Good luck ♥"]
     assert (await old.disputes.report(table, Visitor(ada), 4)).reason == "Was that a revoke?"
     opened = await old.replays.open(table, Visitor(ada))
-    assert [note.text for note in (await opened.remarks(opened.game.hands))[0]] == ["Duck here"]
+    assert [note.text for note in (await opened.notes_on(opened.game.hands))[0]] == ["Duck here"]
 
 
 async def test_an_old_game_rebuilds_and_plays_on_to_its_end(old, expected):
