@@ -25,3 +25,11 @@ async def test_a_blocking_read_holds_up_no_other_command(services):
     await asyncio.sleep(0)
     await services.redis.xadd("stream", {"a": "b"})
     assert len(await waiting) == 1
+
+
+async def test_a_command_that_comes_while_others_are_out_follows_them(services):
+    replies = []
+    for _ in range(50):
+        replies.append(services.redis.incr("count"))
+        await asyncio.sleep(0)
+    assert await asyncio.gather(*replies) == list(range(1, 51))

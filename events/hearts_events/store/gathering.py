@@ -1,4 +1,4 @@
-"""A client that sends all the commands of one turn of the event loop as one pipeline.
+"""A client that sends one pipeline at a time, of all the commands that have come since the last.
 
 Under load, a round trip costs Python more than a move's rules do, and Redis a sync of its own.
 """
@@ -22,22 +22,25 @@ class GatheringRedis(Redis):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._queued: list[_Queued] = []
-        # The loop itself keeps no hold on a task.
-        self._sending: set[asyncio.Task[None]] = set()
+        self._sender: asyncio.Task[None] | None = None
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if command[0] in _BLOCKING:
             return super().execute_command(*command, **options)  # type: ignore[no-untyped-call]
         loop = asyncio.get_running_loop()
-        if not self._queued:
-            task = loop.create_task(self._send())
-            self._sending.add(task)
-            task.add_done_callback(self._sending.discard)
+        if self._sender is None or self._sender.done():
+            self._sender = loop.create_task(self._send_all())
         self._queued.append(_Queued(command, options, loop.create_future()))
         return self._queued[-1].reply
 
-    async def _send(self) -> None:
-        queued, self._queued = self._queued, []
+    async def _send_all(self) -> None:
+        while self._queued:
+            queued, self._queued = self._queued, []
+            await self._send(queued)
+            # Those who were just answered often have a next command.
+            await asyncio.sleep(0)
+
+    async def _send(self, queued: list[_Queued]) -> None:
         pipe = self.pipeline(transaction=False)
         for each in queued:
             pipe.execute_command(*each.command, **each.options)

@@ -43,7 +43,7 @@ class Projector:
         if checkpoint is None or version != VERSION.encode():
             await self._try_rebuild()
             return []
-        changes = await next_changes(self._redis, self._partition, checkpoint)
+        changes = await next_changes(self._redis, {self._partition: checkpoint})
         if not changes:
             return []
         since = {change.table: change.seq for change in reversed(changes) if change.seq}

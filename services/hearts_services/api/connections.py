@@ -13,12 +13,14 @@ ARRIVAL_SECONDS = 60
 
 
 class BoundedProtocol(HttpToolsProtocol):
-    # How much more the request's line and headers may take. None once they are in.
-    _room: int | None = LARGEST_HEAD
-    _is_whole = False
-    _patience: asyncio.TimerHandle | None = None
+    # With any more attributes than uvicorn's, each connection would need a dict of its own.
+    __slots__ = ("_is_whole", "_patience", "_room")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        # How much more the request's line and headers may take. None once they are in.
+        self._room: int | None = LARGEST_HEAD
+        self._is_whole = False
+        self._patience: asyncio.TimerHandle | None = None
         super().connection_made(transport)
         self._start_waiting()
 

@@ -5,7 +5,6 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack
 from typing import Any
 
 from litestar import Request
@@ -75,13 +74,15 @@ class Limits:
             if self.streams >= self._most_streams:
                 raise Unavailable("The server has all the live streams it can hold. Try later.")
             self.streams += 1
+            askers: list[str] = scope["state"].setdefault(_HELD, [])
             try:
-                with ExitStack() as scope["state"][_HELD]:
-                    if self._per_asker:
-                        self._hold(scope, address_of(scope), STREAMS_AN_ADDRESS, "Your address has")
-                    return await app(scope, receive, send)
+                if self._per_asker:
+                    self._hold(scope, address_of(scope), STREAMS_AN_ADDRESS, "Your address has")
+                return await app(scope, receive, send)
             finally:
                 self.streams -= 1
+                for asker in askers:
+                    self._let_go(asker)
 
         return limited
 
@@ -101,7 +102,7 @@ class Limits:
         if self._streams_of[asker] >= most:
             raise TooMany(f"{who_has} {most} live streams open, which is the limit. Close one.")
         self._streams_of[asker] += 1
-        scope["state"][_HELD].callback(self._let_go, asker)
+        scope["state"][_HELD].append(asker)
 
     def _let_go(self, asker: str) -> None:
         self._streams_of[asker] -= 1

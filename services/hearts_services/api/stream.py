@@ -12,11 +12,13 @@ from litestar.response.sse import ServerSentEventMessage as Message
 from redis.exceptions import RedisError
 
 from hearts_events.envelope import Unreadable
+from hearts_events.store.feed import ANY_SEQ
 from hearts_services.api.calls import Call, Spectator, TableId, signed_in_or_watching
 from hearts_services.api.history import LAST_SEQ, After
 from hearts_services.api.schema import OPEN
 from hearts_services.notices.presence import Presence
 from hearts_services.problems import Problem
+from hearts_services.tables.access import Visitor, admit
 
 HEARTBEAT_SECONDS = 15
 _HEARTBEAT = b": still here\n\n"
@@ -56,14 +58,15 @@ async def _messages(
 ) -> AsyncIterator[bytes]:
     services = request.services
     presence = Presence(services, request.user, table_id)
-    heard = 0
+    heard, news = 0, None
     yield _HEARTBEAT
     # On a failure the stream ends, and the client learns why when it reconnects.
     with services.watcher.watching(table_id) as changed, suppress(Problem, Unreadable, RedisError):
         while not services.watcher.is_closed:
             # A stream outlasts the seat, link or token that opened it no longer than this.
             await signed_in_or_watching(request, request.route_handler)
-            stored, seat = await request.visit(table_id, spectator)
+            stored = await services.tables.load_through(table_id, max(news or ANY_SEQ, after))
+            seat = admit(stored, Visitor(request.user, spectator))
             await presence.note()
             if after > stored.table.version:
                 after = 0
@@ -84,7 +87,7 @@ async def _messages(
                 yield Message('{"type":"talk"}', event="talk", sep="\n").encode()
             # Thousands of idle streams must not each hold on to a table.
             del stored
-            if not await changed.wait(HEARTBEAT_SECONDS):
+            if not (news := await changed.wait(HEARTBEAT_SECONDS)):
                 yield _HEARTBEAT
 
 

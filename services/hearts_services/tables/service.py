@@ -60,6 +60,11 @@ class Tables:
             return stored
         raise NotFound("There is no such table.")
 
+    async def load_through(self, table_id: str, seq: float) -> Stored:
+        """The table with at least its event `seq`: from memory, if this process has seen that."""
+        recalled = self._store.recall(table_id)
+        return recalled if recalled and recalled.table.version >= seq else await self.load(table_id)
+
     async def open(
         self, command: OpenTable, key: Key | None = None, like: Table | None = None
     ) -> Stored:
