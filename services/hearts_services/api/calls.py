@@ -10,10 +10,12 @@ from litestar.datastructures import State
 from litestar.exceptions import SerializationException
 from litestar.handlers import BaseRouteHandler
 from litestar.params import HeaderParameter, Parameter
+from msgspec.structs import replace
 
 from hearts_engine.cards import Seat
 from hearts_engine.table.commands import Command
 from hearts_events.store.stored import Stored
+from hearts_services.links import public_link
 from hearts_services.problems import NotAllowed, NotSignedIn, Problem
 from hearts_services.tables.access import Visitor, admit
 from hearts_services.tables.service import Key
@@ -74,7 +76,14 @@ class Call(Request[str | None, None, State]):
     async def view(self, stored: Stored, spectator: str | None = None) -> TableView:
         seat = admit(stored, Visitor(self.user, spectator))
         names = await self.services.players.names(people_at([stored.table]))
-        return view_of(stored, seat, names, self.services.clock())
+        view = view_of(stored, seat, names, self.services.clock())
+        if not view.invite:
+            return view
+        return replace(view, invitation=self.link(f"/tables/{view.id}/join?invite={view.invite}"))
+
+    def link(self, path: str) -> str:
+        """The path as a link that can leave this browser."""
+        return public_link(self.services.settings, path, str(self.base_url))
 
 
 def token_of(connection: Connection) -> str:

@@ -9,7 +9,6 @@ from msgspec import Struct
 from hearts_services.api.calls import Call, signed_in, token_of
 from hearts_services.api.players import NewPlayer
 from hearts_services.api.schema import OPEN
-from hearts_services.links import public_link
 from hearts_services.operating.people import shut_out_others
 from hearts_services.players import CODE_SECONDS
 from hearts_services.problems import Problem
@@ -50,7 +49,7 @@ async def redeem(request: Call, proof: Proof) -> tuple[str, str]:
 async def make_sign_in_link(request: Call) -> SignInLink:
     """A link that signs you in until you revoke it. Any earlier one stops working."""
     path = await request.services.players.issue_link(request.player)
-    return SignInLink(public_link(request.services.settings, path, str(request.base_url)))
+    return SignInLink(request.link(path))
 
 
 @delete("/me/sign-in-link", guards=[signed_in])

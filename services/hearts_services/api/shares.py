@@ -12,7 +12,6 @@ from hearts_replays.viewing.problem import PosedProblem, Spot, problem_at
 from hearts_services.api.calls import Call, signed_in
 from hearts_services.api.replays import OPENING, Reading
 from hearts_services.api.schema import OPEN
-from hearts_services.links import public_link
 from hearts_services.problems import Problem
 from hearts_services.replays.opened import Opened
 from hearts_services.replays.shares import Share
@@ -79,7 +78,7 @@ async def get_problem(request: Call, token: Token) -> PosedProblem:
 def _link(request: Call, opened: Opened, token: str, share: Share) -> Link:
     number = next((hand.number for hand in opened.game.hands if hand.deal == share.deal), None)
     path = f"/problems/{token}" if share.problem else f"/replays/{token}"
-    url = public_link(request.services.settings, path, str(request.base_url))
+    url = request.link(path)
     return Link(token, url, number, share.problem)
 
 

@@ -31,7 +31,7 @@ def running_service(settings: Settings) -> Iterator[str]:
     # The socket stays open here, so callers wait for a restarting API and are not turned away.
     with FolderLock(settings) as lock, listen(settings.host, settings.port) as listener:
         address = address_of(listener)
-        lock.describe(f"the server at {address}")
+        lock.describe(f"the server at {settings.public_url or address}")
         check_given_redis(settings)
         with _supervisor(settings) as supervisor:
             _start_processes(supervisor, settings, listener)

@@ -35,7 +35,7 @@ async def sign_in_link(services: Services, player: str) -> str:
 
 
 def _served_at(services: Services) -> str | None:
-    """The port of a running `hearts serve` may have been a flag of its own."""
+    """A running `hearts serve` may have been given a port or a public address of its own."""
     with suppress(OSError):
         holder = (services.settings.data_dir / "server.lock").read_text(errors="replace")
         if found := re.match(r"the server at (\S+)", holder):

@@ -51,6 +51,8 @@ class TableView(View, frozen=True, kw_only=True):
     # For a seated player only
     prompt: str | None = None
     invite: str | None = None
+    # The invite, as a link to send to others.
+    invitation: str | None = None
     spectator: str | None = None
     wants_nonce: bool = False
     coming_trick: str | None = None

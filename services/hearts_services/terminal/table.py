@@ -112,8 +112,7 @@ class Sitting:
         view = self._view
         people = [view["seats"][seat] for seat in view["waiting_for"]]
         if view["phase"] == "waiting":
-            link = f"{self._client.url}/tables/{self._table}/join?invite={view['invite']}"
-            if view["invite"]:
+            if link := view["invitation"]:
                 say(f"Invite people with {link}")
                 if works_only_here(link):
                     say("It works only on this computer. Others need this one's network address.")

@@ -19,7 +19,6 @@ from hearts_replays.reading import MOST_BYTES_UPLOADED
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
 from hearts_services.api.disputes import AUDITING
 from hearts_services.disputes.service import find_dispute
-from hearts_services.links import public_link
 from hearts_services.problems import NotFound
 from hearts_services.tables.access import Visitor
 from hearts_services.tables.views import moment, people_at, seat_views
@@ -42,14 +41,13 @@ async def disputes_page(
 ) -> Page:
     stamp = await _stamp(request, id, None, spectator)
     table, context = await _at_table(request, id, spectator)
-    settings, here = request.services.settings, str(request.base_url)
     return page(
         request,
         "disputes.html",
         stamp=stamp,
         listing=await request.services.disputes.listing(table),
-        id_link=public_link(settings, "/arbiter", here),
-        table_link=public_link(settings, f"/tables/{id}/disputes", here),
+        id_link=request.link("/arbiter"),
+        table_link=request.link(f"/tables/{id}/disputes"),
         **context,
     )
 

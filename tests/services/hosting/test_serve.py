@@ -7,6 +7,7 @@ import httpx
 from hearts_services.hosting.redis_checks import answers, connect
 from hearts_services.hosting.service import running_redis
 from hearts_services.settings import Settings
+from tests.support.api import Person
 from tests.support.redis import private_redis
 from tests.support.server import ROLES, Server, hearts
 from tests.support.waiting import eventually, is_alive
@@ -20,11 +21,16 @@ def ready_status(server):
     return httpx.get(f"{server.url}/ready", timeout=60, trust_env=False).status_code
 
 
-def test_it_is_ready_as_soon_as_it_prints_its_address():
-    with Server(env={"HEARTS_WORKERS": "2"}) as server:
+def test_it_is_ready_as_soon_as_it_prints_its_address_and_links_use_the_public_one():
+    public = "https://hearts.example.org"
+    with Server(env={"HEARTS_WORKERS": "2", "HEARTS_PUBLIC_URL": public}) as server:
         assert ready_status(server) == 200
         assert f"Data folder: {server.data_dir}" in server.output
         assert [len(server.pids(role)) for role in ROLES] == [1, 1, 1, 2, 1, 1]
+        view = Person(server).post("/tables", {"rules": "two"})
+        assert view["invitation"] == f"{public}/tables/{view['id']}/join?invite={view['invite']}"
+        added = hearts("add-player", "Ada", "--data-dir", server.data_dir)
+        assert added.stdout.split()[-1].startswith(f"{public}/sign-in?key=")
 
 
 def test_a_second_server_on_the_folder_is_sent_to_the_first(server):
