@@ -12,7 +12,7 @@ from hearts_engine.explain import explain
 from hearts_engine.options import OPTIONS
 from hearts_engine.table.state import Table
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
-from hearts_services.links import public_link, works_only_here
+from hearts_services.links import works_only_here
 from hearts_services.notices.setup import why_email_is_off, why_push_is_off
 from hearts_services.tables.access import require_invite
 from hearts_services.tables.views import TableView, people_at, seat_views
@@ -44,8 +44,7 @@ async def table_page(
 ) -> Page:
     stored = await request.services.tables.load(id)
     view, sheet = await request.view(stored, spectator), stored.table.sheet
-    link = public_link(request.services.settings, f"/tables/{id}", str(request.base_url))
-    invitation = view.invite and f"{link}/join?invite={view.invite}"
+    link = request.link(f"/tables/{id}")
     opening = Opening(
         view=view,
         link=link,
@@ -63,8 +62,7 @@ async def table_page(
         opening=msgspec.to_builtins(opening),
         rules=explain(view.rules),
         clock=clock_words(view.turn_seconds),
-        invitation=invitation,
-        qr_code=invitation and _qr_code(invitation),
+        qr_code=view.invitation and _qr_code(view.invitation),
         only_here=works_only_here(link),
     )
 

@@ -135,6 +135,31 @@ def test_a_note_reaches_the_table_and_a_link_until_that_is_revoked(server, visit
     assert stranger.reload().status == 404
 
 
+def test_a_note_and_an_upload_are_deleted_only_once_that_is_confirmed(server, visit):
+    def delete(answer):
+        press(page, "Delete")
+        page.get_by_role("alertdialog").get_by_role("button", name=answer).click()
+
+    page = visit("/replays/new", Person(server))
+    page.get_by_label("Hands, as text").fill(FRIDAY)
+    press(page, "Replay")
+    press(page, "Add a note")
+    write(page, "Second thoughts", "Only me")
+    note = page.locator(".annotation", has_text="Second thoughts")
+    note.get_by_role("button", name="Edit").click()
+    delete("Cancel")
+    expect(note).to_have_count(1)
+    delete("Delete")
+    expect(note).to_have_count(0)
+
+    page.goto(f"{server.url}/replays/new")
+    uploads = page.get_by_role("heading", name="Your uploads")
+    delete("Cancel")
+    expect(uploads).to_be_visible()
+    delete("Delete")
+    expect(uploads).to_be_hidden()
+
+
 def test_a_problem_opens_for_anyone_with_one_seats_cards_and_saves_as_an_image(
     server, visit, tmp_path
 ):

@@ -1,6 +1,7 @@
 // Writing, changing and deleting notes, and keeping up with other people's.
 
 import { api, Problem, randomText } from "../api.js";
+import { ask } from "../ask.js";
 import { el, onSubmit, toast } from "../dom.js";
 import { keep, recall } from "../kept.js";
 import { MARKS } from "./model.js";
@@ -14,13 +15,13 @@ import { action, openSheet } from "./sheet.js";
  */
 
 const LONGEST_NOTE = 2000;
-let latestAsk = 0;
+let latestRefresh = 0;
 
 /** @param {Viewer} viewer */
 export async function refreshNotes(viewer) {
-  const ask = ++latestAsk;
+  const refresh = ++latestRefresh;
   const { notes } = await api("GET", handPath("/notes"));
-  if (ask !== latestAsk || JSON.stringify(notes) === JSON.stringify(viewer.study.notes)) return;
+  if (refresh !== latestRefresh || JSON.stringify(notes) === JSON.stringify(viewer.study.notes)) return;
   viewer.study.notes = notes;
   viewer.draw();
 }
@@ -50,7 +51,7 @@ export function writeNote(viewer, title, targets = targetsAt(viewer)) {
 export function editNote(viewer, note) {
   const path = handPath(`/notes/${note.id}`);
   async function remove() {
-    if (!confirm("Delete this note?")) return;
+    if (!(await ask("Delete this note?", "It cannot be brought back.", "Delete"))) return;
     await api("DELETE", path);
     await refreshNotes(viewer);
     dialog.close();

@@ -1,6 +1,7 @@
 // Pasting or uploading hands, and the list of earlier uploads.
 
 import { address, api } from "../api.js";
+import { ask } from "../ask.js";
 import { byId, el, fill, messageOf, onSubmit, toast } from "../dom.js";
 import { keepDraft, recallDraft } from "../kept.js";
 import { signUp } from "../seating.js";
@@ -54,7 +55,7 @@ async function listUploads() {
   const uploads = (await api("GET", "/uploads")).uploads;
   const rows = uploads.map(({ id, title, hands, at }) => {
     async function remove() {
-      if (!confirm("Delete this upload, with its notes and links?")) return;
+      if (!(await ask("Delete this upload?", "Its notes and links go with it.", "Delete"))) return;
       await api("DELETE", `/uploads/${id}`);
       await listUploads();
     }
