@@ -5,6 +5,8 @@ import sys
 import uvloop
 
 from benchmarks.service import memory, moves, rebuild
+from hearts_services.logs import configure_logging
+from hearts_services.settings import Settings
 
 MEASURES = {
     "moves": moves.beside_peers,
@@ -19,6 +21,7 @@ MEASURES = {
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(MEASURES):
         sys.exit(f"There is no measure {min(unknown)!r}. They are: {', '.join(MEASURES)}.")
+    configure_logging(Settings(log_level="warning"))
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     for name in sys.argv[1:] or MEASURES:

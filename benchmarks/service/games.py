@@ -96,6 +96,15 @@ async def make_games(services, count, until=lambda table: True, rules=None):
     return games
 
 
+async def make_staggered_games(services, count):
+    """Spread through the first hand, since real tables do not all end one in the same instant."""
+    games = []
+    for place in range(count):
+        events = place * 70 // count
+        games += await make_games(services, 1, lambda table, n=events: table.version > n)
+    return games
+
+
 async def settle(services):
     """Waits until the projector and the workers have nothing left to do."""
     while True:

@@ -1,6 +1,7 @@
 """Moves through HTTP to one API process, with synced writes and the projector running."""
 
 import asyncio
+import gc
 import os
 import re
 import shutil
@@ -13,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
-from benchmarks.service.games import make_games, serving, settle
+from benchmarks.service.games import make_games, make_staggered_games, serving, settle
 from benchmarks.service.wire import CLIENTS, Connection, rate, request
 
 ROUNDS = 3
@@ -39,13 +40,15 @@ async def beside_peers():
 
 async def stream_latency():
     async with serving() as (server, services):
-        games = await make_games(services, 2 * CLIENTS)
+        games = await make_staggered_games(services, 2 * CLIENTS)
         for _ in range(2):
             most = await rate(server.port, [game.script(50) for game in games])
         await settle(services)
         gap = len(games) / (most / 2)
         watchers = [await _watch(server.port, game) for game in games]
         scripts = [game.script(150) for game in games]
+        # A pause of the client's own would count as the server's delay.
+        gc.freeze()
         began = time.perf_counter()
         tables = (
             _timed(server.port, watcher, script, began + gap * place / len(games), gap)
