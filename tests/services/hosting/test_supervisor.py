@@ -75,17 +75,20 @@ def test_waiting_gives_up_on_a_child_that_never_loads():
 def test_no_child_outlives_a_supervisor_that_is_killed():
     program = """
 import time
-from hearts_services.hosting.child import Role
+from hearts_services.hosting.child import Role, pass_on
 from hearts_services.hosting.supervisor import Supervisor
 script = "trap '' HUP TERM; sleep 600 & echo $$ $!; wait"
-Supervisor().start(Role("child", ["/bin/sh", "-c", script], on_output=print))
+Supervisor().start(Role("child", ["/bin/sh", "-c", script], on_output=pass_on))
 time.sleep(600)
 """
-    with subprocess.Popen([sys.executable, "-uc", program], stdout=subprocess.PIPE) as parent:
-        child, grandchild = map(int, parent.stdout.readline().split())
-        were_alive = is_alive(child) and is_alive(grandchild)
-        parent.kill()
-    assert were_alive
+    # Not standard output, where the supervisor's log may get in first.
+    with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as parent:
+        try:
+            child, grandchild = map(int, parent.stderr.readline().split())
+            assert is_alive(child)
+            assert is_alive(grandchild)
+        finally:
+            parent.kill()
     eventually(lambda: not is_alive(child) and not is_alive(grandchild))
 
 
