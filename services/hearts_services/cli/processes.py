@@ -3,6 +3,7 @@
 Each imports only its own part, and prints a line once it has. `hearts serve` waits for that line.
 """
 
+import os
 import socket
 from typing import Annotated, Literal
 
@@ -10,6 +11,9 @@ from cyclopts import Parameter
 
 from hearts_services.cli.options import ApiOptions, StoreOptions, settings_from
 from hearts_services.settings import Settings
+
+# Where cores are few, a person's request goes before background work.
+_BACKGROUND_NICENESS = 5
 
 
 def api(
@@ -40,6 +44,7 @@ def projector(*, options: StoreOptions | None = None) -> None:
     from hearts_services.workers.projector import run_projector
 
     print("The projector is starting.", flush=True)
+    os.nice(_BACKGROUND_NICENESS)
     run_projector(settings)
 
 
@@ -60,6 +65,7 @@ def worker(
     from hearts_services.workers.runner import run_worker
 
     print(f"A worker for {queue} is starting.", flush=True)
+    os.nice(_BACKGROUND_NICENESS)
     run_worker(settings, queue)
 
 
