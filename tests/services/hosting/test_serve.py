@@ -1,8 +1,10 @@
 """`hearts serve` from end to end."""
 
+import os
 import signal
 
 import httpx
+import pytest
 
 from hearts_services.hosting.redis_checks import answers, connect
 from hearts_services.hosting.service import running_redis
@@ -40,6 +42,16 @@ def test_a_second_server_on_the_folder_is_sent_to_the_first(server):
     assert ready_status(server) == 200
 
 
+def test_background_work_gives_way_to_requests(server):
+    def niceness(*roles):
+        return {os.getpriority(os.PRIO_PROCESS, pid) for role in roles for pid in server.pids(role)}
+
+    ours = os.getpriority(os.PRIO_PROCESS, 0)
+    eventually(lambda: niceness("projector", "bots", "exports", "notices") == {min(ours + 5, 19)})
+    assert niceness("api", "redis") == {ours}
+
+
+@pytest.mark.slow
 def test_each_killed_process_comes_back():
     with Server() as server:
         for role in ROLES:
@@ -49,6 +61,7 @@ def test_each_killed_process_comes_back():
             assert is_alive(replacement), role
 
 
+@pytest.mark.slow
 def test_however_it_is_stopped_no_process_is_left_and_no_write_is_lost():
     signals = [signal.SIGINT, signal.SIGTERM, signal.SIGKILL]
     with Server() as server:

@@ -74,6 +74,7 @@ def test_while_redis_is_away_a_move_is_told_so_and_can_be_sent_again(own):
     assert own.pids("redis") == [store]
 
 
+@pytest.mark.slow
 def test_an_open_stream_does_not_hold_up_a_stop_and_a_stopped_server_can_be_rebuilt(own):
     table, people = seat_people(own)
     with people[0].stream(table) as messages:
