@@ -136,3 +136,12 @@ async def test_an_export_stays_due_if_another_hand_ended_while_it_ran(services):
     assert second == Due("export", table, finished.open_through)
     await services.projections.settle(second)
     assert await due(services, "export") == []
+
+
+async def test_exports_that_pile_up_hide_no_bots_turn(services):
+    table, _ = await open_full_table(services, bots=("easy",))
+    await project(services, table)
+    backlog = (Due("export", f"{table[0]}{number:015x}", 1) for number in range(600))
+    await asyncio.gather(*map(services.projections.call_for, backlog))
+    assert [each.table for each in await due(services, "bots")] == [table]
+    assert await due(services, "export")

@@ -10,7 +10,7 @@ import pytest
 import redis
 
 from hearts_events.store import layout
-from hearts_events.store.rows import NAMES
+from hearts_events.store.rows import JOB_PROJECTIONS, NAMES
 from hearts_events.store.stored import read_snapshot
 from hearts_services.cli import main
 from hearts_services.hosting.service import running_redis
@@ -84,8 +84,9 @@ def is_at_rest(settings):
             checkpoint = client.hget(layout.projection_key(partition, "meta"), "checkpoint")
             if last and last[0][0] != checkpoint:
                 return False
-            if client.zcount(layout.projection_key(partition, "due"), 0, time.time()):
-                return False
+            for name in JOB_PROJECTIONS:
+                if client.zcount(layout.projection_key(partition, name), 0, time.time()):
+                    return False
     return True
 
 
@@ -115,6 +116,6 @@ def _projections(settings):
                 found = client.zrange(key, 0, -1, withscores=True)
             for member, value in found:
                 # A rebuild calls again for jobs that are struck off when done, such as exports.
-                if name != "due" or member.startswith((b"bots:", b"clock:")):
+                if name not in JOB_PROJECTIONS or member.startswith((b"bots:", b"clock:")):
                     rows[name, member] = read_snapshot(value) if name == "snapshots" else value
     return rows

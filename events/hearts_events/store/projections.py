@@ -11,7 +11,7 @@ from hearts_events.envelope import Unreadable
 from hearts_events.store import layout
 from hearts_events.store.connection import Client, script
 from hearts_events.store.feed import START
-from hearts_events.store.rows import Job
+from hearts_events.store.rows import JOB_PROJECTIONS, Job
 from hearts_events.store.stored import read_snapshot
 from hearts_events.store.tables import TableStore
 
@@ -24,6 +24,11 @@ class Due(NamedTuple):
     job: Job
     table: str
     score: int
+
+    @property
+    def key(self) -> str:
+        name = "exports" if self.job == "export" else "due"
+        return layout.projection_key(layout.partition_of(self.table), name)
 
 
 class Projections:
@@ -57,23 +62,22 @@ class Projections:
         return sorted(seated | left | recent)
 
     async def due(self, now: float, partitions: Iterable[str] = layout.PARTITIONS) -> list[Due]:
-        pages = await self._each(
-            lambda pipe, key: pipe.zrangebyscore(key("due"), 0, now, 0, _MOST_DUE, withscores=True),
-            partitions,
-        )
+        def ask(pipe: Client, key: Callable[[str], str]) -> None:
+            for name in JOB_PROJECTIONS:
+                pipe.zrangebyscore(key(name), 0, now, 0, _MOST_DUE, withscores=True)
+
+        pages = await self._each(ask, partitions)
         found = [(*member.decode().split(":"), score) for page in pages for member, score in page]
         return [Due(cast(Job, job), table, int(score)) for job, table, score in found]
 
     async def call_for(self, due: Due) -> None:
         """Asks for a job that no event has called for."""
-        key = layout.projection_key(layout.partition_of(due.table), "due")
-        await self._redis.zadd(key, {f"{due.job}:{due.table}": due.score})
+        await self._redis.zadd(due.key, {f"{due.job}:{due.table}": due.score})
 
     async def settle(self, *done: Due) -> None:
         pairs: dict[str, list[str | int]] = {}
         for due in done:
-            key = layout.projection_key(layout.partition_of(due.table), "due")
-            pairs.setdefault(key, []).extend((f"{due.job}:{due.table}", due.score))
+            pairs.setdefault(due.key, []).extend((f"{due.job}:{due.table}", due.score))
         await asyncio.gather(*(self._settle([key], each) for key, each in pairs.items()))
 
     async def halted(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ seated     sorted set  "player:table", by name
 turns      sorted set  the same, where the table waits for that player
 left       sorted set  the same, where that player has given up a seat
 due        sorted set  "job:table" → a clock's or notice's time, else the `seq` that called for it
+exports    sorted set  the same for exports, kept apart so that a backlog hides no other job
 halted     hash        table → why its events cannot be applied
 """
 
@@ -14,11 +15,12 @@ from typing import Literal, NamedTuple
 
 from hearts_events.store.stored import SHAPE, Stored, snapshot_bytes
 
-NAMES = ("snapshots", "seated", "turns", "left", "due", "halted")
+NAMES = ("snapshots", "seated", "turns", "left", "due", "exports", "halted")
 # Projections of any other version are rebuilt. Raise the number when the rows change.
-VERSION = f"2.{SHAPE}"
+VERSION = f"3.{SHAPE}"
 
 Job = Literal["bots", "clock", "export", "order", "notice"]
+JOB_PROJECTIONS = ("due", "exports")
 # A table must lie still this long before anyone is told of it, so live play calls for no job.
 NOTICE_SECONDS = 3
 # Lua cannot unpack many more. It is even, since some go in pairs.
@@ -46,12 +48,13 @@ def table_rows(stored: Stored, since: int) -> Iterator[Row]:
     yield _member("due", f"clock:{table.id}", table.deadline)
     yield _member("due", f"notice:{table.id}", table.at + NOTICE_SECONDS)
     if (table.sheet or table.remedies) and table.open_through >= since:
-        yield _member("due", f"export:{table.id}", table.open_through)
+        yield _member("exports", f"export:{table.id}", table.open_through)
 
 
 def halted_rows(table_id: str, reason: str) -> Iterator[Row]:
     yield Row("HSET", "halted", (table_id, reason))
-    yield Row("ZREM", "due", (f"bots:{table_id}", f"clock:{table_id}", f"export:{table_id}"))
+    yield Row("ZREM", "due", (f"bots:{table_id}", f"clock:{table_id}"))
+    yield Row("ZREM", "exports", (f"export:{table_id}",))
 
 
 def merged(rows: Iterable[Row]) -> Iterator[Row]:

@@ -16,6 +16,7 @@ from redis.exceptions import RedisError
 from hearts_events.store.connection import SOCKET_SECONDS
 from hearts_events.store.layout import PARTITIONS
 from hearts_events.store.projector import Projector
+from hearts_events.store.rows import JOB_PROJECTIONS
 from hearts_services.settings import Settings
 from hearts_services.wiring import Services, open_services, spare_the_collector
 from hearts_services.workers.notices import notices_due
@@ -63,7 +64,8 @@ async def project(services: Services) -> None:
             if partition not in share:
                 await asyncio.sleep(_IDLE_SECONDS)
             elif rows := await projector.advance():
-                added = (row for row in rows if (row.command, row.projection) == ("ZADD", "due"))
+                of_jobs = (row for row in rows if row.projection in JOB_PROJECTIONS)
+                added = (row for row in of_jobs if row.command == "ZADD")
                 if any(int(row.arguments[0]) <= services.clock() for row in added):
                     called_for.set()
                 now = changed_at[partition] = time.monotonic()
