@@ -7,6 +7,7 @@ import asyncio
 from typing import Any, NamedTuple
 
 from redis.asyncio import Redis
+from redis.exceptions import ConnectionError, DataError
 
 # These wait, and would hold up the commands behind them.
 _BLOCKING = frozenset({"XREAD", "WAITAOF", "BLPOP"})
@@ -22,6 +23,7 @@ class GatheringRedis(Redis):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._queued: list[_Queued] = []
+        self._sent: list[_Queued] = []
         self._sender: asyncio.Task[None] | None = None
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
@@ -30,28 +32,41 @@ class GatheringRedis(Redis):
         loop = asyncio.get_running_loop()
         if self._sender is None or self._sender.done():
             self._sender = loop.create_task(self._send_all())
+            self._sender.add_done_callback(self._fail_if_cancelled)
         self._queued.append(_Queued(command, options, loop.create_future()))
         return self._queued[-1].reply
 
     async def _send_all(self) -> None:
         while self._queued:
-            queued, self._queued = self._queued, []
-            await self._send(queued)
+            self._sent, self._queued = self._queued, []
+            _answer(self._sent, await self._send(self._sent))
+            self._sent = []
             # Those who were just answered often have a next command.
             await asyncio.sleep(0)
 
-    async def _send(self, queued: list[_Queued]) -> None:
+    async def _send(self, queued: list[_Queued]) -> list[Any]:
         pipe = self.pipeline(transaction=False)
         for each in queued:
             pipe.execute_command(*each.command, **each.options)
         try:
-            replies = await pipe.execute(raise_on_error=False)
+            return await pipe.execute(raise_on_error=False)
         except Exception as error:
-            replies = [error] * len(queued)
-        for each, reply in zip(queued, replies, strict=True):
-            if each.reply.cancelled():
-                continue
-            if isinstance(reply, Exception):
-                each.reply.set_exception(reply)
-            else:
-                each.reply.set_result(reply)
+            # One command could not be encoded, so none was sent, and the others still can be.
+            if isinstance(error, DataError | UnicodeEncodeError) and (half := len(queued) // 2):
+                return await self._send(queued[:half]) + await self._send(queued[half:])
+            return [error] * len(queued)
+
+    def _fail_if_cancelled(self, sender: asyncio.Task[None]) -> None:
+        if sender.cancelled():
+            left, self._sent, self._queued = self._sent + self._queued, [], []
+            _answer(left, [ConnectionError("Sending to Redis was cancelled.")] * len(left))
+
+
+def _answer(queued: list[_Queued], replies: list[Any]) -> None:
+    for each, reply in zip(queued, replies, strict=True):
+        if each.reply.cancelled():
+            continue
+        if isinstance(reply, Exception):
+            each.reply.set_exception(reply)
+        else:
+            each.reply.set_result(reply)
