@@ -1,6 +1,10 @@
 """Waiting for replicas, on one primary with one."""
 
+import asyncio
+from contextlib import suppress
+
 import pytest
+from redis.asyncio.connection import Connection
 
 from hearts_engine.table.commands import MakeMove
 from hearts_engine.table.view import table_view
@@ -65,6 +69,24 @@ async def test_with_the_replica_gone_writes_are_not_confirmed_and_reads_go_on(pa
         with pytest.raises(NotReplicated):
             await redis.pipeline(transaction=False).set("alone", "2").execute()
         assert await redis.get("alone") == b"2"
+
+
+async def test_the_wait_ends_even_if_the_client_swallows_its_cancellation(pair, monkeypatch):
+    primary, replica = pair
+    send, swallowed = Connection.send_command, []
+
+    async def send_as_time_runs_out(connection, *command, **options):
+        if command[0] == "WAITAOF" and not swallowed:
+            swallowed.append(command)
+            with suppress(asyncio.CancelledError):
+                await asyncio.sleep(1)
+        await send(connection, *command, **options)
+
+    async with connect(primary.url, replicas=1) as redis:
+        cut_off(replica, monkeypatch)
+        monkeypatch.setattr(Connection, "send_command", send_as_time_runs_out)
+        with pytest.raises(NotReplicated):
+            await asyncio.wait_for(redis.set("alone", "1"), 5)
 
 
 async def test_a_repeated_move_is_not_acknowledged_until_the_replica_has_it(

@@ -53,11 +53,11 @@ class _Waiting:
         try:
             for node, mark in marks.items():
                 async with asyncio.timeout_at(deadline), self._connection(node) as connection:
-                    await self._wait(connection, mark)
+                    await self._wait(connection, mark, deadline)
         except TimeoutError:
             raise NotReplicated("Too few replicas confirmed the write in time.") from None
 
-    async def _wait(self, connection: Any, mark: str) -> None:
+    async def _wait(self, connection: Any, mark: str, deadline: float) -> None:
         # If a cluster has moved the slot meanwhile, the node refuses this.
         await connection.send_command("SET", mark, "", "PX", 1000)
         await connection.read_response()
@@ -66,6 +66,9 @@ class _Waiting:
             wait = next(patience, _ASK_MILLISECONDS[-1])
             await connection.send_command("WAITAOF", 1, self.replicas, wait)
             confirmed = await connection.read_response()
+            # Before Python 3.12, the client swallows a cancellation that comes as a send ends.
+            if asyncio.get_running_loop().time() > deadline:
+                raise TimeoutError
 
     def _written(self, command: Command) -> list[str]:
         name = _text(command[0]).upper()
