@@ -5,8 +5,14 @@ import signal
 import subprocess
 
 import pytest
+import redis
 
+from hearts_events.store.projections import Due
+from hearts_services.settings import Settings
+from hearts_services.wiring import open_services
+from hearts_services.workers.queues import Dispatcher
 from tests.support.cluster import Node, Process, free_ports
+from tests.support.services import open_full_table
 from tests.support.waiting import eventually, is_alive
 
 pytestmark = pytest.mark.slow
@@ -40,6 +46,19 @@ def test_a_worker_outlasts_a_full_redis_and_a_dead_one_and_still_stops_when_told
         worker.child.ask_to_stop()
         eventually(lambda: not worker.child.running)
         assert worker.child.cause_of_death().startswith("exit status 0")
+
+
+@pytest.mark.anyio
+async def test_bots_do_not_wait_for_a_replica_that_is_gone(tmp_path):
+    with Node(tmp_path / "redis", *free_ports(1)) as node, redis.Redis.from_url(node.url) as jobs:
+        async with open_services(Settings(redis_url=node.url, data_dir=tmp_path)) as services:
+            table, _ = await open_full_table(services, bots=("easy",))
+            with start_worker(node, tmp_path, "bots", HEARTS_WAIT_REPLICAS="1"):
+                eventually(lambda: is_listening(node))
+                Dispatcher(jobs).dispatch([Due("bots", table, 0)])
+                eventually(lambda: jobs.keys("rq:failed:*") or not jobs.keys("rq:job:*"))
+            assert jobs.keys("rq:failed:*") == []
+            assert not (await services.tables.load(table)).table.bots_due
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])

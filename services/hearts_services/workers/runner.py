@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, ExitStack
 from contextvars import ContextVar
 
+from msgspec.structs import replace
 from redis import Redis
 
 from hearts_events.store.projections import Due
@@ -33,6 +34,10 @@ _worker: ContextVar[tuple[asyncio.Runner, Services]] = ContextVar("worker")
 
 
 def run_worker(settings: Settings, queue: str) -> None:
+    if queue == "bots":
+        # Its moves are acknowledged to nobody, and a person's next one waits for them too.
+        # Otherwise one primary without a replica would hold up the bots at every table.
+        settings = replace(settings, wait_replicas=0)
     with ExitStack() as stack:
         loop, opened = stack.enter_context(asyncio.Runner()), AsyncExitStack()
         stack.callback(lambda: loop.run(opened.aclose()))
