@@ -6,6 +6,7 @@ import signal
 import time
 from contextlib import contextmanager, suppress
 
+import pytest
 import redis
 
 from hearts_services.hosting.redis_checks import answers, connect
@@ -13,6 +14,9 @@ from hearts_services.settings import Settings
 from tests.support.waiting import eventually, is_alive
 
 _SCRIPT_IN_AOF = re.compile(rb"\*1\r\n\$5\r\nMULTI\r\n.*?\*1\r\n\$4\r\nEXEC\r\n", re.DOTALL)
+
+# These last as long as their `with` block. From the others, recovery begins at once.
+LASTING = {"fill Redis's memory", "cut requests", "repeat requests", "kill everything"}
 
 
 class Faults:
@@ -65,16 +69,16 @@ class Faults:
     @contextmanager
     def _fill_memory(self):
         with connect(self._settings.store_url) as client:
-            client.config_set("maxmemory", client.info("memory")["used_memory"] + 200_000)
-            with suppress(redis.OutOfMemoryError):
-                while True:
-                    client.rpush("ballast", bytes(50_000))
+            # Not just at the limit, where freeing one client's buffers makes room for many moves.
+            client.config_set("maxmemory", client.info("memory")["used_memory"] // 4)
+        with connect(self._settings.store_url) as client, pytest.raises(redis.OutOfMemoryError):
+            client.set("refused", "")
         yield
         eventually(self._make_room)
 
     def _make_room(self):
         with suppress(redis.RedisError), connect(self._settings.store_url) as client:
-            return client.config_set("maxmemory", 0) and client.delete("ballast") >= 0
+            return client.config_set("maxmemory", 0)
         # With the whole service down there is no Redis to ask, and the next has no limit.
         return self._server.process.poll() is not None
 

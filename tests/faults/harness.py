@@ -12,7 +12,7 @@ from itertools import cycle, islice
 
 from hearts_services.settings import Settings
 from tests.faults import checks
-from tests.faults.faults import Faults
+from tests.faults.faults import LASTING, Faults
 from tests.faults.play import KINDS, Party
 from tests.faults.wire import PATIENCE_SECONDS, Weather
 from tests.support.server import Server
@@ -68,7 +68,8 @@ def run(folder, *, faults, tables, seed, env=None, only=None, seconds=math.inf, 
                 with ExitStack() as stack:
                     for name in names:
                         stack.enter_context(known[name]())
-                    time.sleep(rng.uniform(0.2, 1.2))
+                    if LASTING.intersection(names):
+                        time.sleep(rng.uniform(0.2, 1.2))
                 report.faults.update(names)
                 report.recoveries.append((_recovery(parties, report), names))
                 # Until it has started, a process that dies ends the server.

@@ -20,3 +20,9 @@ def test_the_harness_catches_a_copy_of_the_product_with_no_idempotency_check(tmp
     env = sabotaged("idempotency", tmp_path / "broken")
     report = run(tmp_path, faults=1, tables=1, seed=1, env=env, only=["repeat requests"])
     assert any("acknowledged 1 swap, and logged 3" in finding for finding in report.findings)
+
+
+def test_a_full_redis_refuses_moves_and_every_table_goes_on_afterwards(tmp_path):
+    report = run(tmp_path, faults=4, tables=4, seed=1, only=["fill Redis's memory"])
+    assert report.findings == []
+    assert "Redis is out of memory" in (tmp_path / "server.log").read_text()
