@@ -153,6 +153,11 @@ def _in_parallel(match: Match, jobs: int) -> Generator[list[Played], None, None]
         yield from (future.result() for future in pending)
     except BrokenProcessPool:
         raise BotFailed("A process that was playing the match died.") from None
+    except BaseException:
+        # The deals under way could take minutes. Only from Python 3.14 can a pool do this itself.
+        for worker in list(pool._processes.values()):
+            worker.terminate()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -161,13 +166,23 @@ _worker_bots: dict[str, Bot] = {}
 
 
 def _start_worker() -> None:
+    ending = threading.Lock()
+
+    def end(*_: object) -> None:
+        # A pool that loses one worker signals the rest again, which must not cut this short.
+        if ending.acquire(blocking=False):
+            for bot in _worker_bots.values():
+                close_bot(bot)
+            os._exit(1)
+
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
-            os._exit(1)
+            end()
 
     # Ctrl-C is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, end)
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

@@ -64,7 +64,7 @@ def _function(name: str) -> Bot:
             raise BotFailed(f"It raised {type(error).__name__}: {error}") from error
         try:
             move: Move = msgspec.convert(msgspec.to_builtins(answer), Move)
-        except (TypeError, msgspec.ValidationError) as error:
+        except (TypeError, RecursionError, msgspec.ValidationError) as error:
             raise BotFailed(f"It answered {answer!r:.80}, which is not a move: {error}") from None
         return move
 
@@ -99,7 +99,7 @@ class _Command:
             raise BotFailed("It ended without answering.")
         try:
             move: Move = msgspec.json.decode(line, type=Move)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             shown = line.decode(errors="replace").strip()
             raise BotFailed(f"It answered {shown!r:.80}, which is not a move: {error}") from None
         return move

@@ -1,5 +1,7 @@
+import os
 import shlex
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,12 @@ def raises(view, seed):
 
 def says_nothing(view, seed):
     return None
+
+
+def answers_in_circles(view, seed):
+    move = {}
+    move["card"] = move
+    return move
 
 
 def test_each_deal_is_played_in_every_seating():
@@ -108,8 +116,10 @@ def test_the_levels_beat_one_another_in_order():
         (python("-c", "pass"), "ended without answering"),
         (python("-c", "input(); print('hello')"), "'hello', which is not a move"),
         ("exec=./no-such-bot", "Cannot run ./no-such-bot"),
+        (f"{__name__}:answers_in_circles", "which is not a move"),
+        (python("-c", """input(); print('{"a":' + '[' * 9000)"""), "which is not a move"),
     ],
-    ids=["revokes", "raises", "returns nothing", "ends", "chats", "is missing"],
+    ids=["revokes", "raises", "returns nothing", "ends", "chats", "is missing", "loops", "nests"],
 )
 def test_a_bot_that_fails_ends_the_match_with_the_reason(bot, complaint):
     with pytest.raises(BotFailed, match=complaint):
@@ -119,6 +129,28 @@ def test_a_bot_that_fails_ends_the_match_with_the_reason(bot, complaint):
 def test_a_command_that_never_answers_is_given_up_on():
     with pytest.raises(BotFailed, match=r"no answer in 0\.2 s"):
         match(python("-c", "import time; time.sleep(600)"), "easy", move_seconds=0.2)
+
+
+# Hangs in the second deal, and then fails in the first.
+STUCK = """
+import json, os, pathlib, sys, time
+pid = pathlib.Path(sys.argv[1])
+if json.loads(input())["hand"] == 2:
+    pid.write_text(str(os.getpid()))
+    time.sleep(600)
+while not (pid.exists() and pid.read_text()):
+    time.sleep(0.05)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a worker without warning.")
+def test_a_match_that_is_cut_short_stops_the_deals_under_way_and_their_commands(tmp_path):
+    pid, start = tmp_path / "pid", time.monotonic()
+    with pytest.raises(BotFailed, match="deal 1"):
+        match(python("-c", STUCK, pid), "easy", jobs=2, move_seconds=50)
+    assert time.monotonic() - start < 50
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
 
 
 @pytest.mark.parametrize(
