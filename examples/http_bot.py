@@ -14,7 +14,7 @@ from lowest_card import move_for
 
 def play(url: str, table: str, invite: str) -> list[int]:
     """Returns the final scores."""
-    with httpx.Client(base_url=f"{url}/api/v1") as http:
+    with httpx.Client(base_url=f"{url.rstrip('/')}/api/v1") as http:
 
         def call(method: str, path: str, body: object = None) -> Any:
             # With a key, a request that is sent twice is carried out once.
@@ -47,4 +47,7 @@ def play(url: str, table: str, invite: str) -> list[int]:
 if __name__ == "__main__":
     if len(sys.argv) != 4:
         sys.exit(__doc__)
-    print("Final scores:", *play(*sys.argv[1:]))
+    try:
+        print("Final scores:", *play(*sys.argv[1:]))
+    except (httpx.TransportError, httpx.InvalidURL) as error:
+        sys.exit(f"Cannot reach {sys.argv[1]}: {error}")

@@ -58,6 +58,8 @@ def analyse_hand(
     `progress` is told how many decisions are done, and how many there are.
     """
     steps, hand = replay(record)
+    if hand.phase == "choosing_moon":
+        raise Malformed("The moon awaits its choice. Give the record a `moon`: add or subtract.")
     if hand.score is None:
         raise Malformed("The hand is not finished, so it cannot be analysed yet.")
     # Adding or subtracting a moon leaves the same gaps between the players.

@@ -91,5 +91,7 @@ def test_passes_and_discards_are_weighed_and_progress_is_told():
 def test_only_a_finished_and_legal_hand_can_be_analysed():
     with pytest.raises(Malformed, match="not finished"):
         analyse_hand(small("TD QS"))
+    with pytest.raises(Malformed, match="`moon`: add or subtract"):
+        analyse_hand(record_of(small_hand(["AH", "2H"], "AH 2H")))
     with pytest.raises(Foul):
         analyse_hand(replace(BLUNDER, plays=("TD", "QS", "5C")))

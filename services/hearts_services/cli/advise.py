@@ -4,6 +4,7 @@ from typing import Annotated
 
 import msgspec
 from cyclopts import Parameter, validators
+from msgspec.structs import replace
 
 from hearts_engine import ChooseMoon, Discard, Malformed, Pass, Play, View, seat_view
 from hearts_engine.bots import Level, choose_move
@@ -57,7 +58,8 @@ def advise(
 
 
 def _view(record: HandRecord) -> View:
-    hand = replay(record).hand
+    # A record does not say when a wink came, so a replay has none. By now, all have been seen.
+    hand = replace(replay(record).hand, winks=record.winks if record.rules.partners else ())
     waiting = hand.waiting_for
     if not waiting:
         raise Malformed("The hand is over. `hearts analyse` says what its decisions cost.")

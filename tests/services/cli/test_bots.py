@@ -6,7 +6,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from hearts_engine import Pass, after, deal_hand, make_rules, seat_view
+from hearts_engine import Pass, Wink, after, deal_hand, make_rules, seat_view
 from hearts_engine.bots import choose_move
 from hearts_replays.json_records import to_json
 from hearts_replays.records import record_of
@@ -44,6 +44,19 @@ def test_advice_heeds_the_totals_so_far(hearts):
     early = small("TD QS 3D", ["TD 2C", "QS 3C", "3D 5C", "QD 4D"])
     late = replace(early, scores=(87, 40, 60, 41))
     assert hearts("advise", early, late)[1] == ["Seat 3: play 4D", "Seat 3: play QD"]
+
+
+def test_advice_is_from_the_view_that_a_bot_would_have_at_the_table(hearts, monkeypatch):
+    hand = after(deal_hand(make_rules(partners=True, pass_cycle=[0]), 1), 2, Wink())
+    views = []
+
+    def bot(view, *_):
+        views.append(view)
+        return choose_move(view, "easy")
+
+    monkeypatch.setattr("hearts_services.cli.advise.choose_move", bot)
+    hearts("advise", record_of(hand))
+    assert views == [seat_view(hand, hand.waiting_for[0])]
 
 
 def test_advice_on_a_pass_is_for_the_seat_named(hearts):
@@ -102,6 +115,11 @@ def test_the_arena_reports_margins_and_saves_hands_that_the_referee_accepts(hear
     status, _, error = hearts(f"{command} --save {saved}")
     assert (status, saved.read_bytes()) == (2, before)
     assert "File exists" in error
+
+
+def test_the_arena_names_the_options_that_it_played_with(hearts):
+    command = "arena examples.lowest_card:choose easy --rules=partners=yes --deals 1 --jobs 1"
+    assert hearts(command)[1][0] == "1 deal of standard partners=true, each in every seating."
 
 
 @pytest.mark.parametrize(
