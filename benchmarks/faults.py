@@ -27,7 +27,7 @@ def main() -> int:
     parser.add_argument("--tables", type=int, default=12)
     parser.add_argument("--burst", type=int, default=4, help="the most faults at once")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=900, help="begin no fault after this")
+    parser.add_argument("--seconds", type=float, default=1800, help="begin no fault after this")
     parser.add_argument("--sabotage", choices=SABOTAGE, help="run a broken copy of the product")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave data and logs")
     given = parser.parse_args()
@@ -58,6 +58,8 @@ def main() -> int:
         for each, burst in report.recoveries
         if each > RECOVERY_SECONDS
     ]
+    if not report.findings and report.faults.total() < given.faults:
+        report.findings.append(f"Time ran out before {given.faults} faults were made.")
     print("\n".join(report.findings + slow) or "Nothing was found wrong.")
     return 1 if report.findings or slow else 0
 

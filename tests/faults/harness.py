@@ -86,6 +86,9 @@ def run(folder, *, faults, tables, seed, env=None, only=None, seconds=math.inf, 
         (folder / "server.log").write_text(log := server.log)
         if "AOF-loading-client" in log:
             report.findings.append("Redis met a command in its AOF that it could not carry out.")
+        # Kills, and refusals to start while Redis is away, have other causes.
+        if crashes := log.count('"cause": "exit status 1'):
+            report.findings.append(f"{crashes} processes crashed by themselves.")
         if failures := log.count('"a request failed"'):
             report.findings.append(f"{failures} requests failed with a 500.")
     report.findings += checks.check_projections(settings, {ledger.table for ledger in ledgers})
