@@ -10,7 +10,7 @@ from hearts_engine.cards import Cards, in_order
 from hearts_replays.records import HandRecord
 from hearts_replays.replay import Step, replay
 
-WORLDS = 1024
+WORLDS = 512
 # A mistake is this many standard errors clear of the best choice, and costs at least this share
 # of the hand's points: one point of 26. Three, not two, as a hand has a hundred-odd comparisons.
 _ERRORS = 3

@@ -25,7 +25,7 @@ class Style(NamedTuple):
 
 STYLES = {
     "medium": Style(75, reads_play=False, shoots=False, stakes=points),
-    "expert": Style(3000, reads_play=True, shoots=True, stakes=game_points),
+    "expert": Style(1500, reads_play=True, shoots=True, stakes=game_points),
 }
 _MOST_PLANS, _MOST_MOON_PLANS = 28, 4
 # In the points of a 26-point hand: what the policy's doubt counts for against one simulated hand,
