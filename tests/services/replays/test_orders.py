@@ -140,7 +140,7 @@ async def test_every_store_of_replays_works_on_a_cluster(tmp_path):
         settings = Settings(redis_url=cluster.nodes[0].url, data_dir=tmp_path)
         async with open_services(settings) as services:
             replays, (ann, _) = services.replays, await services.players.sign_up("Ann")
-            id = await replays.upload(ann, f"{FRIDAY}\n---\nHand: 1\n{FRIDAY}".encode())
+            id = await replays.upload(ann, f"{FRIDAY}\n---\n{FRIDAY}".encode())
             await annotate(services, id, ann, "Sharded")
             await replays.shares.make(Share(owner=ann, source=id))
             order = await ordered_export(services, id, ann)
