@@ -9,7 +9,7 @@ import argparse
 import sys
 import time
 
-from hearts_engine.options import read_rules
+from hearts_engine.rules_text import read_rules
 from hearts_replays.arena import Match, play_match, standings
 
 SEED = 2026

@@ -5,8 +5,8 @@ import pytest
 
 from hearts_engine import PRESETS, Malformed, Rules, make_rules
 from hearts_engine.explain import OPTIONS, explain, presets_for
-from hearts_engine.options import read_rules, write_option
 from hearts_engine.presets import overrides
+from hearts_engine.rules_text import read_rules, write_option
 from tests.support.rule_sets import KITTIES, VALUES, random_rules
 
 # A game in which every option has something to act on.

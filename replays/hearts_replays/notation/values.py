@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from hearts_engine import Malformed, Rules, Seat
 from hearts_engine.cards import SUIT_NAMES
-from hearts_engine.options import read_rules
+from hearts_engine.rules_text import read_rules
 from hearts_replays.json_records import json_value
 from hearts_replays.notation.words import (
     GAP,

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from hearts_engine import Malformed, Seat
 from hearts_engine.cards import Cards
-from hearts_engine.options import write_option
 from hearts_engine.presets import overrides
+from hearts_engine.rules_text import write_option
 from hearts_replays.json_records import json_text
 from hearts_replays.notation import values
 from hearts_replays.notation.lines import TAGS

@@ -11,8 +11,8 @@ import msgspec
 from cyclopts import Parameter, validators
 
 from hearts_engine import Malformed
-from hearts_engine.options import read_rules, write_option
 from hearts_engine.presets import overrides
+from hearts_engine.rules_text import read_rules, write_option
 from hearts_engine.sentences import plural
 from hearts_replays.arena import Match, Played, Standing, play_match, standings
 from hearts_replays.arena_bots import BotFailed

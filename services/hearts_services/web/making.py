@@ -10,8 +10,8 @@ from msgspec import Meta, Struct
 
 from hearts_engine.errors import Malformed
 from hearts_engine.explain import OPTIONS, Explanation, explain, presets_for
-from hearts_engine.options import read_options, write_option
 from hearts_engine.presets import make_rules, parse_rules
+from hearts_engine.rules_text import read_options, write_option
 from hearts_services import pace
 from hearts_services.api.calls import Call, maybe_signed_in
 from hearts_services.web.rendering import Page, page
