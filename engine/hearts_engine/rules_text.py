@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from hearts_engine.errors import Malformed
 from hearts_engine.options import OPTIONS, Option
-from hearts_engine.presets import parse_rules
+from hearts_engine.presets import overrides, parse_rules
 from hearts_engine.rules import Rules
 
 _SWITCH = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
@@ -16,6 +16,15 @@ def read_rules(words: Sequence[str]) -> Rules:
     if words and "=" not in words[0]:
         words = [f"preset={words[0].lower()}", *words[1:]]
     return parse_rules(read_options(words))
+
+
+def write_rules(rules: Rules) -> str:
+    """
+    >>> write_rules(read_rules(["Omnibus", "partners=yes"]))
+    'omnibus partners=true'
+    """
+    changes = (write_option(*option) for option in overrides(rules).items())
+    return " ".join((rules.preset, *changes))
 
 
 def read_options(words: Iterable[str]) -> dict[str, object]:

@@ -8,8 +8,7 @@ from itertools import pairwise
 
 from hearts_engine import Malformed, Seat
 from hearts_engine.cards import Cards
-from hearts_engine.presets import overrides
-from hearts_engine.rules_text import write_option
+from hearts_engine.rules_text import write_rules
 from hearts_replays.json_records import json_text
 from hearts_replays.notation import values
 from hearts_replays.notation.lines import TAGS
@@ -52,8 +51,7 @@ class _Writer:
             plain = text.isprintable() and text == text.strip() and not text.startswith('"')
             key = tag.capitalize() if tag in TAGS else f"Tag {tag}"
             yield f"{key}: {text if text and plain else json_text(text)}"
-        options = (write_option(*option) for option in overrides(record.rules).items())
-        yield " ".join(("Rules:", record.rules.preset, *options))
+        yield f"Rules: {write_rules(record.rules)}"
         yield f"Hand: {record.hand}"
         yield from _entries(
             Players=", ".join(map(write_name, record.names)),

@@ -11,8 +11,7 @@ import msgspec
 from cyclopts import Parameter, validators
 
 from hearts_engine import Malformed
-from hearts_engine.presets import overrides
-from hearts_engine.rules_text import read_rules, write_option
+from hearts_engine.rules_text import read_rules, write_rules
 from hearts_engine.sentences import plural
 from hearts_replays.arena import Match, Played, Standing, play_match, standings
 from hearts_replays.arena_bots import BotFailed
@@ -93,9 +92,7 @@ def _saved(deals: Iterable[list[Played]], path: Path | None) -> Iterator[list[Pl
 
 
 def _lines(match: Match, table: list[Standing]) -> Iterator[str]:
-    options = (write_option(*option) for option in overrides(match.rules).items())
-    rules = " ".join((match.rules.preset, *options))
-    yield f"{plural(match.deals, 'deal')} of {rules}, each in every seating."
+    yield f"{plural(match.deals, 'deal')} of {write_rules(match.rules)}, each in every seating."
     names = [plain_line(row.bot) for row in table]
     width = max(map(len, names))
     yield f"{'Bot':{width}}  Points   Moons  Margin"

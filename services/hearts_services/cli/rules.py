@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 from hearts_engine import PRESETS, Malformed, make_rules
 from hearts_engine.explain import OPTIONS, Explanation, Option, explain
-from hearts_engine.rules_text import read_rules, write_option
+from hearts_engine.rules_text import read_rules, write_option, write_rules
 from hearts_services.errors import CommandError
 
 
@@ -49,8 +49,7 @@ def _presets(presets: list[Explanation]) -> Iterator[str]:
 
 
 def _explanation(explanation: Explanation) -> Iterator[str]:
-    changes = (write_option(*option) for option in explanation.house_rules.items())
-    yield f"{explanation.title} [{' '.join((explanation.rules.preset, *changes))}]"
+    yield f"{explanation.title} [{write_rules(explanation.rules)}]"
     for section in explanation.sections:
         yield f"\n{section.heading}"
         yield from (_wrapped(sentence, "  - ") for sentence in section.sentences)
