@@ -80,8 +80,12 @@ def _deal(rules: Rules) -> Iterator[str]:
         yield from _kitty(rules)
 
 
+def kitty_goes_to(rules: Rules) -> str:
+    return OPTIONS["kitty"].values[rules.kitty].lower()
+
+
 def _kitty(rules: Rules) -> Iterator[str]:
-    taker = OPTIONS["kitty"].values[rules.kitty].lower()
+    taker = kitty_goes_to(rules)
     yield f"A kitty of {plural(rules.kitty_size, 'card')} is left over. It goes to {taker}."
     if rules.kitty in ("first_penalty", "first_heart"):
         yield "If there is no such trick, it goes to whoever takes the last cards."

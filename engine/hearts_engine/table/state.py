@@ -119,6 +119,10 @@ class Table(Struct, frozen=True, kw_only=True):
         )
 
     @property
+    def open_disputes(self) -> tuple[int, ...]:
+        return tuple(each.number for each in self.disputes if each.status == "open")
+
+    @property
     def totals(self) -> tuple[int, ...]:
         """The latest line's, with any adjustment that has been made since."""
         totals, since = (0,) * self.rules.players, 0

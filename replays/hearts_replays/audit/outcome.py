@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from hearts_engine import Hand, Seat
 from hearts_engine import events as h
 from hearts_engine.cards import SUIT_NAMES, Card, Cards, card_name
-from hearts_engine.options import OPTIONS
-from hearts_engine.sentences import listed, plural
+from hearts_engine.sentences import kitty_goes_to, listed, plural
 from hearts_engine.tricks import cancelled_seats, suit_led, trick_winner
 from hearts_replays.audit.case import Case, Fact, cited
 from hearts_replays.audit.findings import Statement
@@ -107,7 +106,7 @@ def _held(case: Case, end: Fact) -> Iterator[Statement]:
 def _kitty(case: Case, trick: int) -> Iterator[Statement]:
     for taken, fact in case.each(h.KittyTaken, trick):
         cards = taken.cards if case.shows(taken.seat) else taken.shown
-        rule = OPTIONS["kitty"].values[case.rules.kitty].lower()
+        rule = kitty_goes_to(case.rules)
         whose = rule if any(fact.before.cards) else "whoever takes the last cards, at the latest"
         seen = f" It was {' '.join(cards)}." if cards else " Its cards are hidden for now."
         text = f"{case.names[taken.seat]} took the kitty, which goes to {whose}.{seen}"

@@ -99,7 +99,7 @@ def view_of(stored: Stored, seat: Seat | None, names: Names, now: float) -> Tabl
         paused_by=table.paused_by if paused else None,
         stopped=table.is_stopped,
         arbiter=names.get(table.arbiter or ""),
-        open_disputes=tuple(each.number for each in table.disputes if each.status == "open"),
+        open_disputes=table.open_disputes,
         **({} if seat is None else _own(stored, seat)),
     )
 

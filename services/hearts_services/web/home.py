@@ -84,7 +84,7 @@ async def _games(request: Call, tables: list[Table]) -> list[Game]:
             place(table.totals[seat], sides),
             is_host=table.host == request.player,
             has_stand_in=not table.is_over and not table.seats[seat].is_present,
-            is_disputed=any(dispute.status == "open" for dispute in table.disputes),
+            is_disputed=bool(table.open_disputes),
         )
 
     by_id = {table.id: table for table in tables}

@@ -9,7 +9,7 @@ from litestar.params import FromPath, FromQuery
 from msgspec import Struct
 
 from hearts_engine.explain import explain
-from hearts_engine.options import OPTIONS
+from hearts_engine.sentences import kitty_goes_to
 from hearts_engine.table.state import Table
 from hearts_services.api.calls import Call, maybe_signed_in, signed_in_or_watching
 from hearts_services.links import works_only_here
@@ -52,7 +52,7 @@ async def table_page(
         after=sheet[-1].first - 1 if sheet else 0,
         scores=tuple(map(sub, sheet[-1].totals, sheet[-1].score)) if sheet else view.scores,
         total=view.rules.total,
-        kitty_goes_to=OPTIONS["kitty"].values[view.rules.kitty].lower(),
+        kitty_goes_to=kitty_goes_to(view.rules),
         offer_notices=view.seat is not None and await _lacks_notices(request, stored.table),
     )
     return page(
